@@ -1,0 +1,39 @@
+"""The shipped eraser, trained on synthetic scenes alone."""
+
+_base_ = ["_base_/models/lite.py", "_base_/runtime.py"]
+
+steps = 18000
+train_dataloader = dict(
+    batch_size=24,
+    num_workers=0,
+    sampler=dict(type="StreamSampler", shuffle=False),
+    collate_fn=dict(type="default_collate"),
+    dataset=dict(
+        type="SyntheticTextDataset",
+        length=1_000_000,
+        backgrounds=["data/backgrounds", "data/totaltext/all_images"],
+        fonts=["data/fonts"],
+        size=(96, 128),
+        text_height=(9, 44),
+        blocks=(2, 3),
+    ),
+)
+train_cfg = dict(type="StreamTrainLoop", max_iters=steps)
+optim_wrapper = dict(
+    type="OptimWrapper",
+    optimizer=dict(
+        type="TimmMuon", lr=1.2e-3, weight_decay=0.05, nesterov=True, normalize_spatial=False
+    ),
+    clip_grad=dict(max_norm=2.0),
+)
+param_scheduler = [
+    dict(type="LinearLR", start_factor=0.02, by_epoch=False, end=100),
+    dict(
+        type="LinearLR",
+        start_factor=1.0,
+        end_factor=0.02,
+        by_epoch=False,
+        begin=steps // 4,
+        end=steps,
+    ),
+]

@@ -1,0 +1,1 @@
+"""Erasing files and folders, and the interfaces for Python and OpenMMLab."""

@@ -1,0 +1,152 @@
+"""The Python interface, as an mmengine inferencer."""
+
+import warnings
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+from mmengine.infer import BaseInferencer
+from mmengine.structures import BaseDataElement
+from tqdm import tqdm
+
+from ctrnet.apis.batch import Page, Saving, erase_pages, is_done, save
+from ctrnet.apis.choices import Choices
+from ctrnet.apis.jobs import Job, plan_jobs
+from ctrnet.apis.runtime import load_pipeline
+from ctrnet.errors import CTRNetError
+from ctrnet.io.frames import Frame
+from ctrnet.io.images import Picture, open_picture
+from ctrnet.io.weights import DEFAULT_DETECTOR, DEFAULT_MODEL
+
+Input = str | Path | np.ndarray
+ARRAYS = Path("<array>")  # the folder that arrays are said to come from
+
+
+class TextRemovalInferencer(BaseInferencer):
+    """Erase text from paths, folders or BGR arrays.
+
+    Args:
+        model: A shipped model's name, or a weights file or checkpoint.
+        weights: The same; it wins over `model`, which may then be the checkpoint's config.
+        detector: A PAN's name or file, an mmocr detector's name, or (config, checkpoint).
+        device: By default CUDA if there is one.
+        show_progress: Show a bar when there are several images.
+    """
+
+    preprocess_kwargs = {"out_dir", "format"}  # noqa: RUF012
+    forward_kwargs = {"polygons", "mask", "invert_mask", "box", "keep", *Saving.__annotations__}  # noqa: RUF012
+    visualize_kwargs = {"return_vis"}  # noqa: RUF012
+    postprocess_kwargs = {"return_images"}  # noqa: RUF012
+
+    def __init__(
+        self,
+        model: str | Path | None = DEFAULT_MODEL,
+        weights: str | Path | None = None,
+        detector: str | Path | Sequence[str | Path] = DEFAULT_DETECTOR,
+        device: str | None = None,
+        show_progress: bool = True,
+    ) -> None:
+        # Weights describe themselves, so none of the base class's config handling applies.
+        self.pipeline = self._init_pipeline(
+            {"model": weights or model or DEFAULT_MODEL, "detector": detector, "device": device}
+        )
+        self.show_progress = show_progress
+
+    def _init_pipeline(self, cfg: Any) -> Any:
+        return load_pipeline(**cfg)
+
+    def __call__(
+        self,
+        inputs: Input | Sequence[Input],
+        return_datasamples: bool = False,
+        batch_size: int = 1,
+        **kwargs: Any,
+    ) -> dict:
+        """Erase, and return `{"predictions": [...], "visualization": [...]}`.
+
+        docs/python.md lists the options and the entries of a prediction. A lone bad image raises
+        `CTRNetError`. Among several it gives a warning, and a prediction that holds the error.
+        """
+        planning, options, showing, returning = self._dispatch_kwargs(**kwargs)
+        saving = Saving(
+            **{key: options.pop(key) for key in Saving.__annotations__ if key in options}
+        )
+        choices, items = Choices(**options), self.preprocess(inputs, **planning)
+        predictions, pictures = [], []
+        for job, array in (
+            tqdm(items, unit="image") if self.show_progress and len(items) > 1 else items
+        ):
+            paths = {"img_path": str(job.source) if array is None else None, "out_path": None}
+            try:
+                pages = self.forward(
+                    job, array, choices, saving if planning.get("out_dir") else None
+                )
+            except CTRNetError as error:
+                if len(items) == 1:
+                    raise
+                warnings.warn(str(error), stacklevel=2)
+                predictions.append({**paths, **self.postprocess(None), "error": str(error)})
+                continue
+            paths["out_path"] = str(job.output) if planning.get("out_dir") else None
+            predictions += [{**paths, **self.postprocess(page, **returning)} for page in pages]
+            pictures += self.visualize(pages, **showing)
+        if return_datasamples:
+            return {
+                "predictions": [BaseDataElement(**p) for p in predictions],
+                "visualization": pictures,
+            }
+        return {"predictions": predictions, "visualization": pictures}
+
+    def preprocess(
+        self,
+        inputs: Any,
+        batch_size: int = 1,
+        out_dir: str | Path | None = None,
+        format: str | None = None,
+    ) -> list[tuple[Job, np.ndarray | None]]:
+        """A job for each image. The array at position N of the inputs is named N.png."""
+        paths, arrays = [], {}
+        for index, item in enumerate(inputs if isinstance(inputs, list | tuple) else [inputs]):
+            if isinstance(item, np.ndarray):
+                arrays[path := ARRAYS / f"{index}.png"] = item
+                paths.append(path)
+            elif isinstance(item, str | Path):
+                paths.append(Path(item))
+            else:
+                raise CTRNetError(f"expected a path or a BGR array, not {type(item).__name__}")
+        # Unsaved results have no names to clash, so a path that is given twice gets two.
+        groups = [paths] if out_dir else [[path] for path in paths]
+        jobs = [job for group in groups for job in plan_jobs(group, out_dir or None, format)]
+        return [(job, arrays.get(job.source)) for job in jobs]
+
+    def forward(
+        self, job: Job, array: np.ndarray | None, choices: Choices, saving: Saving | None
+    ) -> list[Page]:
+        """Erase one image. A result that is on the disk already stays, with a warning."""
+        picture = (
+            open_picture(job.source)
+            if array is None
+            else Picture("PNG", iter([Frame.from_bgr(array)]))
+        )
+        pages = list(erase_pages(self.pipeline, picture, job.name, choices))
+        if saving and is_done(job, saving):
+            warnings.warn(
+                f"{job.output} exists and was kept; pass overwrite=True to replace it", stacklevel=3
+            )
+        elif saving:
+            save(job, picture, pages, saving)
+        return pages
+
+    def visualize(self, pages: list[Page], return_vis: bool = False) -> list[np.ndarray]:
+        """Before-and-after pictures, in RGB as is the custom for visualisations."""
+        return [page.side_by_side() for page in pages] if return_vis else []
+
+    def postprocess(self, page: Page | None, return_images: bool = True) -> dict:
+        erased = page and page.erased
+        return {
+            "image": erased.frame.to_bgr() if erased and return_images else None,
+            "mask": erased.mask if erased and return_images else None,
+            "polygons": erased.polygons if erased else [],
+            "error": None,
+        }

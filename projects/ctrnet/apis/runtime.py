@@ -1,0 +1,183 @@
+"""Build the erasing pipeline from the user's choice of model, detector and device.
+
+Importing PyTorch and OpenMMLab takes many times longer than erasing a photo. So on a CPU each
+small network is exported once, kept in the user's cache, and run by ONNX Runtime.
+"""
+
+import hashlib
+import logging
+import os
+import shutil
+import subprocess
+import sys
+import tempfile
+from collections.abc import Sequence
+from pathlib import Path
+
+import numpy as np
+from platformdirs import user_cache_path
+
+from ctrnet.erasing.detection import PANDetector
+from ctrnet.erasing.eraser import Eraser
+from ctrnet.erasing.pipeline import Detector, Pipeline
+from ctrnet.erasing.tiles import Network
+from ctrnet.erasing.windows import Settings
+from ctrnet.errors import CTRNetError, blaming
+from ctrnet.io.weights import DEFAULT_DETECTOR, DEFAULT_MODEL, SHIPPED, locate, read_config
+
+MAX_EXPORTED_BYTES = 60_000_000  # larger networks gain little from a quick start
+MODELS_FOLDER = Path(__file__).parents[1] / "models"
+DetectorChoice = str | Path | Sequence[str | Path]
+logger = logging.getLogger("ctrnet")
+
+
+def cores() -> int:
+    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+
+
+def default_device() -> str:
+    if not shutil.which("nvidia-smi"):  # spares the import of PyTorch
+        return "cpu"
+    import torch
+
+    return f"cuda:{os.environ.get('LOCAL_RANK', 0)}" if torch.cuda.is_available() else "cpu"
+
+
+def onnx_network(path: Path, threads: int) -> Network:
+    os.environ.setdefault("ORT_DISABLE_TELEMETRY", "1")  # its own default is to report usage
+    import onnxruntime
+
+    onnxruntime.disable_telemetry_events()
+    options = onnxruntime.SessionOptions()
+    options.intra_op_num_threads = threads
+    options.enable_mem_pattern = False  # it keeps a plan for every input size, without limit
+    options.add_session_config_entry("session.force_spinning_stop", "1")
+    options.log_severity_level = 3
+    with blaming(path, "damaged; delete it"):
+        session = onnxruntime.InferenceSession(path.read_bytes(), options, ["CPUExecutionProvider"])
+    return lambda **arrays: session.run(None, arrays)
+
+
+def _cache_name(weights: Path) -> str:
+    """Changes with the weights, and with the code that defines the networks."""
+    digest = hashlib.sha256()
+    for path in (weights, *sorted(MODELS_FOLDER.glob("*.py"))):
+        digest.update(path.read_bytes())
+    return f"{digest.hexdigest()[:24]}.onnx"
+
+
+def _onnx_networks(weights: list[Path], threads: int) -> dict[Path, Network]:
+    folder = Path(os.environ.get("CTRNET_CACHE") or user_cache_path("ctrnet"))
+    graphs = {path: folder / _cache_name(path) for path in weights}
+    with tempfile.TemporaryDirectory() as scratch:
+        if missing := [path for path, graph in graphs.items() if not os.path.exists(graph)]:
+            logger.info("Preparing the networks. This happens once, and takes up to a minute.")
+            if not os.access(
+                next(p for p in (folder, *folder.absolute().parents) if os.path.exists(p)), os.W_OK
+            ):
+                graphs |= {path: Path(scratch, graphs[path].name) for path in missing}
+            # In a process of its own, which gives back PyTorch's memory.
+            command = [sys.executable, "-P", "-m", "ctrnet.apis.export"]
+            run = subprocess.run(
+                [*command, *(p for path in missing for p in (path, graphs[path]))],
+                capture_output=True,
+                text=True,
+                check=False,
+            )
+            if run.returncode:
+                raise CTRNetError(
+                    (run.stderr.strip() or "preparing the networks was cut short").splitlines()[-1]
+                )
+        return {path: onnx_network(graph, threads) for path, graph in graphs.items()}
+
+
+def _torch_network(weights: Path, device: str) -> Network:
+    from ctrnet.models.graphs import DetectorGraph, EraserGraph
+    from ctrnet.models.loading import load_model
+
+    model = load_model(weights, device)
+    return (
+        EraserGraph(model.generator) if model.cfg["type"] == "CTRNet" else DetectorGraph(model)
+    ).run
+
+
+def _mmocr_detector(device: str, model: str, weights: str | None = None) -> Detector:
+    if weights is None and model.endswith(".py"):
+        raise CTRNetError(f"{model}: a detector's config needs its checkpoint too")
+    with blaming(model, "cannot load this detector"):
+        from mmocr.apis import TextDetInferencer
+
+        inferencer = TextDetInferencer(model, weights, device)
+    inferencer.show_progress = False
+
+    def detect(image: np.ndarray) -> list[np.ndarray]:
+        with blaming(model, "the detector failed"):
+            (found,) = inferencer(image[..., ::-1].copy(), progress_bar=False)["predictions"]
+        return [np.reshape(polygon, (-1, 2)).astype(float) for polygon in found["polygons"]]
+
+    return detect
+
+
+def _config_of(path: Path, kind: str) -> dict:
+    config = read_config(path)
+    if config.get("type") != kind:
+        raise CTRNetError(
+            f"{path}: these are weights of {config.get('type')}, where {kind} is needed"
+        )
+    return config
+
+
+def _networks(paths: list[Path], device: str, threads: int | None) -> list[Network]:
+    def exportable(path: Path) -> bool:
+        needs_rtv = read_config(path).get("erasing", {}).get("rtv")
+        return device == "cpu" and path.stat().st_size < MAX_EXPORTED_BYTES and not needs_rtv
+
+    exported = _onnx_networks([path for path in paths if exportable(path)], threads or cores())
+    return [exported.get(path) or _torch_network(path, device) for path in paths]
+
+
+def _pan_weights(detector: DetectorChoice) -> Path | None:
+    """The weights, if the choice is one of our PANs."""
+    name, *rest = _words(detector)
+    if rest or not (name in SHIPPED or name.endswith((".safetensors", ".pth"))):
+        return None
+    _config_of(path := locate(name), "PANet")
+    return path
+
+
+def _words(detector: DetectorChoice) -> list[str]:
+    words = [str(word) for word in ([detector] if isinstance(detector, str | Path) else detector)]
+    if len(words) not in (1, 2):
+        raise CTRNetError("the detector is a name, a weights file, or a config and its checkpoint")
+    return words
+
+
+def load_detector(detector: DetectorChoice, device: str | None = None) -> Detector:
+    device = str(device or default_device())
+    if path := _pan_weights(detector):
+        return PANDetector(*_networks([path], device, None))
+    return _mmocr_detector(device, *_words(detector))
+
+
+def load_pipeline(
+    model: str | Path = DEFAULT_MODEL,
+    detector: DetectorChoice = DEFAULT_DETECTOR,
+    device: str | None = None,
+    threads: int | None = None,
+) -> Pipeline:
+    """Load the networks.
+
+    Args:
+        model: A shipped eraser's name, or a weights file or checkpoint.
+        detector: The same for PAN; or an mmocr detector's name; or its config and checkpoint.
+        device: A PyTorch device. By default CUDA if there is one.
+        threads: For each call of an exported network. By default, all cores.
+    """
+    device, eraser = str(device or default_device()), locate(model)
+    with blaming(eraser, "its config is not a ctrnet model's"):
+        settings = Settings(**_config_of(eraser, "CTRNet").get("erasing", {}))
+    if pan := _pan_weights(detector):
+        erase, detect = _networks([eraser, pan], device, threads)  # both in one export
+        return Pipeline(Eraser(erase, settings), PANDetector(detect))
+    other = load_detector(detector, device)
+    return Pipeline(Eraser(_networks([eraser], device, threads)[0], settings), other)

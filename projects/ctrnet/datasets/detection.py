@@ -1,0 +1,98 @@
+"""Training data for PAN: real photos with polygons, synthetic text, and scenes with no text."""
+
+import math
+from collections.abc import Sequence
+from typing import Any
+
+import cv2
+import numpy as np
+from mmagic.registry import DATASETS
+from torch.utils.data import Dataset
+
+from ctrnet.datasets.photos import Photos
+from ctrnet.datasets.samples import detection_sample
+from ctrnet.datasets.synthesis import Synthesiser, surfaces
+from ctrnet.datasets.synthesis.chance import LUMA, Chance
+from ctrnet.geometry import thickness
+
+
+def _recolour(chance: Chance, image: np.ndarray) -> np.ndarray:
+    saturation = chance.uniform(0.3, 1.4)
+    mix = saturation * np.eye(3) + (1 - saturation) * LUMA
+    if chance.happens(0.3):
+        mix = mix[chance.sample(range(3), 3)]
+    gain = chance.uniform(0.55, 1.3) * (-1 if chance.happens(0.08) else 1)
+    offset = 128 * (1 - gain) + chance.uniform(-35, 35) + 5 * chance.normal(3)
+    return cv2.transform(image, np.column_stack([gain * mix, offset]))
+
+
+@DATASETS.register_module()
+class TextDetectionDataset(Dataset):
+    """An endless, seeded mix of crops in mmocr's format, as RGB.
+
+    Args:
+        photos: `all_images` folders with polygons in `all_gts`. Repeat one to draw it more often.
+        text_height: Photos are scaled to bring one of their words into this range. Words far
+            outside it are ignored, since detection meets them at another scale.
+        real: The share of crops taken from `photos`.
+        blank: The share of the others that get no text.
+        synthesiser: Arguments of `Synthesiser`; None trains on `photos` alone.
+    """
+
+    def __init__(
+        self,
+        photos: Sequence[str],
+        length: int,
+        size: tuple[int, int] = (256, 256),
+        text_height: tuple[float, float] = (8, 72),
+        real: float = 0.55,
+        blank: float = 0.25,
+        synthesiser: dict[str, Any] | None = None,
+        seed: int = 0,
+    ) -> None:
+        self.photos, self.metainfo = Photos(photos), {"name": "text detection"}
+        self.length, self.size, self.text_height = length, (size[0], size[1]), text_height
+        self.real, self.blank, self.seed = real, blank, seed
+        self.synthesiser = synthesiser and Synthesiser(
+            **synthesiser, size=size, text_height=text_height, keep=0, looseness=0, seed=seed
+        )
+
+    def __len__(self) -> int:
+        return self.length
+
+    def _real_crop(self, chance: Chance) -> tuple[np.ndarray, list[np.ndarray], list[bool]]:
+        photo = self.photos[chance.randrange(len(self.photos))]
+        legible = [p for p, skip in zip(photo.polygons, photo.illegible, strict=True) if not skip]
+        scale, near = chance.log_uniform(0.4, 1.6), None
+        if legible and chance.happens(0.8):
+            word = chance.choice(legible)
+            scale = chance.log_uniform(*self.text_height) / max(thickness(word), 1)
+            scale = min(max(scale, 0.9 * max(self.size) / max(photo.image.shape)), 2.2)
+            near = word.mean(0)
+        angle = (
+            chance.gauss(0, 0.12) if chance.happens(0.75) else chance.uniform(-1, 1) * math.pi / 2
+        )
+        view = photo.random_view(chance, self.size, scale, angle, near)
+        return view.render(photo.image), view.polygons(photo), photo.illegible
+
+    def __getitem__(self, index: int) -> dict:
+        chance = Chance(f"{self.seed} crop {index}")
+        if not self.synthesiser or chance.happens(self.real):
+            image, polygons, ignored = self._real_crop(chance)
+            image = _recolour(chance, image) if chance.happens(0.7) else image
+        else:
+            picture = surfaces.backdrop(chance, self.synthesiser.photos, self.size)
+            if chance.happens(self.blank):
+                image, polygons = (
+                    _recolour(chance, cv2.merge(list(picture.clip(0, 255).astype(np.uint8)))),
+                    [],
+                )
+            else:
+                image, _, polygons, _ = self.synthesiser.write_on(picture, chance, index // 2)
+            ignored = [False] * len(polygons)
+
+        low, high = 0.6 * self.text_height[0], 2 * self.text_height[1]
+        ignored = [
+            skip or not low < thickness(p) < high for p, skip in zip(polygons, ignored, strict=True)
+        ]
+        return detection_sample(image, polygons, ignored)

@@ -1,0 +1,91 @@
+"""Folders of photos to train on, and random views of them."""
+
+import math
+from collections.abc import Sequence
+from functools import lru_cache
+from pathlib import Path
+from random import Random
+from typing import NamedTuple
+
+import cv2
+import numpy as np
+
+from ctrnet.errors import CTRNetError
+from ctrnet.geometry import rescale
+from ctrnet.io.files import IMAGE_SUFFIXES, find_files
+from ctrnet.io.images import read_rgb
+from ctrnet.io.polygons import read_regions
+
+MAX_SIDE = 1400  # larger photos are reduced, so that the cache of decoded ones stays in bounds
+
+
+class View(NamedTuple):
+    matrix: np.ndarray  # (2, 3), from the photo to the view
+    shape: tuple[int, int]
+    border: int = cv2.BORDER_REFLECT
+
+    def render(self, image: np.ndarray) -> np.ndarray:
+        matrix = self.matrix.copy()
+        while np.hypot(*matrix[0, :2]) < 0.6:  # a warp alone would alias
+            image = cv2.pyrDown(image)
+            matrix[:, :2] *= 2
+        return cv2.warpAffine(image, matrix, self.shape[::-1], borderMode=self.border)
+
+    def move(self, polygon: np.ndarray) -> np.ndarray:
+        return polygon @ self.matrix[:, :2].T + self.matrix[:, 2]
+
+    def polygons(self, photo: "Photo") -> list[np.ndarray]:
+        return [self.move(polygon) for polygon in photo.polygons]
+
+
+class Photo(NamedTuple):
+    image: np.ndarray  # (H, W, 3) uint8 RGB
+    polygons: list[np.ndarray]
+    illegible: list[bool]
+
+    def random_view(
+        self,
+        chance: Random,
+        shape: tuple[int, int],
+        scale: float,
+        angle: float = 0,
+        near: np.ndarray | None = None,
+    ) -> View:
+        """A view at some scale and angle, inside the photo where it fits, showing `near` if given."""
+        size, half = np.array(self.image.shape[1::-1]), np.array(shape[::-1]) / 2
+        reach = np.minimum(half / scale, size / 2)
+        draw = np.array([chance.uniform(-1, 1), chance.uniform(-1, 1)])
+        centre = size / 2 + draw * (size / 2 - reach) if near is None else near + 0.8 * draw * reach
+        cos, sin = scale * math.cos(angle), scale * math.sin(angle)
+        turn = np.array([[cos, -sin], [sin, cos]])
+        offset = half - turn @ centre.clip(reach, size - reach)
+        border = cv2.BORDER_CONSTANT if self.polygons else cv2.BORDER_REFLECT  # never mirror text
+        return View(np.column_stack([turn, offset]), shape, border)
+
+
+@lru_cache(maxsize=2500)
+def _load(path: Path) -> Photo:
+    image = read_rgb(path)
+    marks = path.parent.with_name("all_gts") / f"{path.stem}.txt"
+    regions = read_regions(marks) if path.parent.name == "all_images" else []
+    scale = min(MAX_SIDE / max(image.shape), 1)
+    if scale < 1:
+        image = cv2.resize(image, None, fx=scale, fy=scale, interpolation=cv2.INTER_AREA)
+    return Photo(
+        image, [rescale(r.polygon, scale) for r in regions], [r.illegible for r in regions]
+    )
+
+
+class Photos:
+    """The photos under some folders. Those in an `all_images` folder get polygons from `all_gts`."""
+
+    def __init__(self, folders: Sequence[str]) -> None:
+        self.paths = find_files(folders, IMAGE_SUFFIXES)
+        if not self.paths:
+            raise CTRNetError(f"no images in {', '.join(folders)}")
+
+    def __len__(self) -> int:
+        return len(self.paths)
+
+    def __getitem__(self, index: int) -> Photo:
+        return _load(self.paths[index])

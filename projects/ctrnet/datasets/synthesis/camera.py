@@ -1,0 +1,58 @@
+"""What a lens, a sensor and a file format do to a scene."""
+
+import cv2
+import numpy as np
+
+from ctrnet.datasets.synthesis.chance import Chance
+from ctrnet.datasets.synthesis.surfaces import clouds
+
+STROKE_LEVELS = 7  # a pixel that text moves by more is part of a stroke
+
+
+def photograph(chance: Chance, pair: np.ndarray) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+    """Light, blur, noise and compress a scene and its clean version alike.
+
+    Args:
+        pair: (2, 3, H, W) float32, with text and without.
+
+    Returns:
+        The image and the label, (H, W, 3) uint8, and the strokes, (H, W) uint8.
+    """
+    shape = pair.shape[-2:]
+    if chance.happens(0.6):
+        pair *= 1 + clouds(chance, shape, chance.log_uniform(30, 150)) * chance.log_uniform(
+            0.02, 0.16
+        )
+    if chance.happens(0.08):  # a cast shadow
+        pair *= 1 - (clouds(chance, shape, 60) * chance.log_uniform(2, 30)).clip(
+            0, 1
+        ) * chance.uniform(0.15, 0.5)
+    if chance.happens(0.3):
+        pair *= chance.uniform(0.5, 1)
+        pair += chance.uniform(0, 35)
+    sigma = chance.log_uniform(0.35, 1.4) if chance.happens(0.6) else 0
+    sharpen = chance.uniform(0.2, 1) if chance.happens(0.3) else 0
+    views = []
+    for picture in pair:
+        view = cv2.merge(list(picture))
+        if sigma:
+            view = cv2.GaussianBlur(view, (0, 0), sigma)
+        if sharpen:
+            view = cv2.addWeighted(
+                view, 1 + sharpen, cv2.GaussianBlur(view, (7, 7), 1.2), -sharpen, 0
+            )
+        views.append(view)
+    red, green, blue = cv2.split(cv2.absdiff(*views))
+    strokes = (np.maximum(np.maximum(red, green), blue) > STROKE_LEVELS).view(np.uint8)
+
+    noise = np.zeros(shape, np.float32)
+    if chance.happens(0.55):
+        noise = clouds(chance, shape, chance.uniform(1, 2)) * chance.log_uniform(0.5, 4)
+    views = [cv2.add(view, cv2.merge([noise] * 3), dtype=cv2.CV_8U) for view in views]
+    if chance.happens(0.65):
+        quality = [cv2.IMWRITE_JPEG_QUALITY, round(100 - chance.log_uniform(4, 55))]
+        views = [
+            np.asarray(cv2.imdecode(cv2.imencode(".jpg", v, quality)[1], cv2.IMREAD_COLOR))
+            for v in views
+        ]
+    return views[0], views[1], strokes

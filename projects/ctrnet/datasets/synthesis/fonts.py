@@ -1,0 +1,77 @@
+"""Which fonts can write which scripts."""
+
+import re
+import string
+from collections import defaultdict
+from collections.abc import Sequence
+from functools import cache
+from pathlib import Path
+
+from fontTools.ttLib import TTFont, TTLibError
+
+from ctrnet.errors import CTRNetError
+from ctrnet.io.files import find_files
+
+
+def _span(first: int, last: int) -> str:
+    return "".join(map(chr, range(first, last + 1)))
+
+
+def _rows(encoding: str, first: int, last: int) -> str:
+    """The characters in some rows of an EUC table, where the common ones stand together."""
+    codes = (bytes([row, cell]) for row in range(first, last + 1) for cell in range(0xA1, 0xFF))
+    return b"".join(codes).decode(encoding)
+
+
+PICTOGRAMS = "pictograms"  # drawn beside text, and never erased
+ALPHABETS = {
+    "latin": string.ascii_letters + string.digits,
+    "chinese": _rows("gb2312", 0xB0, 0xD6),
+    "japanese": _span(0x3042, 0x3093) + _span(0x30A2, 0x30F3),
+    "korean": _rows("euc_kr", 0xB0, 0xC8),
+    "cyrillic": _span(0x410, 0x44F),
+    "greek": _span(0x391, 0x3A1) + _span(0x3B1, 0x3C9),
+    "arabic": _span(0x627, 0x63A) + _span(0x641, 0x64A),
+    "hebrew": _span(0x5D0, 0x5EA),
+    "devanagari": _span(0x915, 0x939),
+    "thai": _span(0xE01, 0xE2E),
+    PICTOGRAMS: "★☎☂☀☘☕✂✈✉✿❀❖❤➔➤♞♠♣⚓⚙⚑",
+}
+# Fonts that put pictures or ornaments where the letters belong.
+NOT_LETTERS = re.compile(
+    "awesome|icon|symbol|sym\\b|ornament|dingbit|dingbat|d050000l|semaf|smf|phaistos|countries|"
+    "emoji|logo|mfizz|math|logix|hamnosys|initial|yinit|keyboard|flower|aboensis|drm|redact",
+    re.IGNORECASE,
+)
+HEAVY = re.compile("bold|black|heavy|ultra", re.IGNORECASE)
+
+
+def _scripts(path: Path) -> list[str]:
+    try:
+        with TTFont(path, fontNumber=0, lazy=True) as font:
+            characters = font.getBestCmap() or {}
+    except TTLibError as error:
+        raise CTRNetError(f"{path}: not a usable font ({error})") from error
+    scripts = [PICTOGRAMS] if NOT_LETTERS.search(path.stem) else ALPHABETS
+    return [
+        script
+        for script in scripts
+        if all(ord(c) in characters for c in ALPHABETS[script][:: len(ALPHABETS[script]) // 64 + 1])
+    ]
+
+
+@cache
+def font_families(folders: Sequence[str]) -> dict[str, list[list[Path]]]:
+    """For each script, the families that can write it, each as a list of faces to draw from.
+
+    Drawing a family first keeps one with a hundred weights from crowding out the rest. Heavy
+    faces are listed three times: signs favour them, and they are the hardest to erase.
+    """
+    found: dict[str, dict[str, list[Path]]] = defaultdict(lambda: defaultdict(list))
+    for path in find_files(folders, {".ttf", ".otf", ".ttc"}):
+        family = path.stem[:7].lower()
+        for script in _scripts(path):
+            found[script][family] += [path] * (3 if HEAVY.search(path.stem) else 1)
+    if not found.keys() - {PICTOGRAMS}:
+        raise CTRNetError(f"no usable .ttf, .otf or .ttc font in {', '.join(folders)}")
+    return {script: list(families.values()) for script, families in found.items()}

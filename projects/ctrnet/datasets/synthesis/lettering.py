@@ -1,0 +1,119 @@
+"""Lines of random words, drawn upright in one colour."""
+
+from collections.abc import Sequence
+from contextlib import suppress
+from functools import lru_cache
+from typing import NamedTuple
+
+import cv2
+import numpy as np
+from PIL import Image, ImageDraw, ImageFont
+
+from ctrnet.datasets.synthesis.chance import Chance
+from ctrnet.datasets.synthesis.fonts import ALPHABETS, PICTOGRAMS, font_families
+
+FONT_SIZE = 56
+LINES_PER_FONT = 4
+SCRIPT_SHARES = {"latin": 60, "chinese": 24, "japanese": 3, "korean": 3}  # the others have 1.5
+SQUARE_SCRIPTS = ("chinese", "japanese", "korean")
+JOINED_SCRIPTS = ("arabic", "devanagari")
+ENGLISH = "eeeeeeeetttttaaaaaaooooooiiiiinnnnnsssssrrrrrhhhlllddcccuummppffggwwyybbvkxjqz"
+
+
+class Line(NamedTuple):
+    ink: np.ndarray  # (H, W) uint8, cropped to the ink
+    words: np.ndarray  # (N, 4) x0, y0, x1, y1
+    vertical: bool  # the letters lie on their sides, to be stood up by turning the line
+
+
+def _word(chance: Chance, script: str, case: str) -> str:
+    if script != "latin":
+        return "".join(chance.choices(ALPHABETS[script], k=chance.randint(2, 7)))
+    if chance.happens(0.15):
+        digits = str(chance.randrange(10 ** chance.randint(1, 5)))
+        return chance.choice(["{}", "{}", "{}", "${}", "{}%", "{}.99", "0{}-7", "12:{}"]).format(
+            digits
+        )
+    word = getattr("".join(chance.choices(ENGLISH, k=chance.randint(2, 9))), case)()
+    return word + (
+        chance.choice([".", ",", "!", "?", "'s", ":", "&"]) if chance.happens(0.15) else ""
+    )
+
+
+def _draw(text: str, font: ImageFont.FreeTypeFont, weight: int) -> np.ndarray:
+    """The text on a strip of fixed height and baseline, cropped at the sides."""
+    strip = Image.new("L", (FONT_SIZE * (2 * len(text) + 1), 2 * FONT_SIZE))
+    origin = (FONT_SIZE // 2, FONT_SIZE * 1.4)
+    with suppress(OSError):  # FreeType rejects a few glyphs of some fonts; they stay blank
+        ImageDraw.Draw(strip).text(origin, text, 255, font, anchor="ls")
+    left, _, right, _ = strip.getbbox() or (0, 0, 1, 0)
+    ink = np.asarray(strip.crop((left - weight, 0, right + weight, strip.height)))
+    return cv2.dilate(ink, cv2.getStructuringElement(cv2.MORPH_ELLIPSE, (2 * weight + 1,) * 2))
+
+
+def _cropped(ink: np.ndarray) -> tuple[np.ndarray, int]:
+    _, top, _, height = cv2.boundingRect(ink)
+    return ink[top : top + max(height, 1)], top
+
+
+def _join(pieces: list[np.ndarray], gap: int) -> np.ndarray:
+    return np.hstack([np.pad(piece, ((0, 0), (gap, 0))) for piece in pieces])[:, gap:]
+
+
+def _on_its_side(letter: np.ndarray) -> np.ndarray:
+    turned = np.rot90(_cropped(letter)[0])[: 2 * FONT_SIZE]
+    spare = 2 * FONT_SIZE - len(turned)
+    return np.pad(turned, ((spare // 2, spare - spare // 2), (0, 0)))
+
+
+class Lettering:
+    """An endless, numbered supply of lines. Recent ones are kept, as drawing is the slow part."""
+
+    def __init__(self, fonts: Sequence[str], seed: int) -> None:
+        self.families = font_families(tuple(fonts))
+        self.seed = seed
+
+    @lru_cache(maxsize=4096)  # noqa: B019
+    def line(self, number: int) -> Line:
+        """Each run of `LINES_PER_FONT` lines shares a font and a direction."""
+        style = Chance(f"{self.seed} font {number // LINES_PER_FONT}")
+        scripts = [script for script in self.families if script != PICTOGRAMS]
+        (script,) = style.choices(scripts, [SCRIPT_SHARES.get(s, 1.5) for s in scripts])
+        font = self._font(style, script)
+        case = style.choice(["upper", "upper", "title", "lower"])
+        weight = style.choice(
+            [0, 0, 0, 1, 1, 2] if script in SQUARE_SCRIPTS else [0, 0, 0, 0, 1, 2, 3]
+        )
+        vertical = style.happens(0.15 if script in SQUARE_SCRIPTS else 0.01)
+        spaced = vertical or (script not in JOINED_SCRIPTS and style.happens(0.25))
+        tracking = int(style.log_uniform(1, 0.6 * FONT_SIZE)) if spaced else 0
+
+        chance = Chance(f"{self.seed} line {number}")
+        pieces = []
+        for _ in range(
+            chance.choice([1, 1, 2] if script in SQUARE_SCRIPTS else [1, 1, 2, 2, 3, 4])
+        ):
+            text = _word(chance, script, case)
+            parts = [_draw(part, font, weight) for part in (text if spaced else [text])]
+            pieces.append(_join([_on_its_side(p) for p in parts] if vertical else parts, tracking))
+        gap = tracking + int(chance.uniform(0.25, 0.5) * FONT_SIZE)
+        ink, top = _cropped(_join(pieces, gap))
+        words, left = [], 0
+        for piece in pieces:
+            _, y, _, height = cv2.boundingRect(piece)
+            if height:
+                words.append((left, y - top, left + piece.shape[1], y - top + height))
+            left += piece.shape[1] + gap
+        return Line(ink.copy(), np.array(words, np.float32).reshape(-1, 4), vertical)
+
+    @lru_cache(maxsize=256)  # noqa: B019
+    def pictogram(self, number: int) -> np.ndarray:
+        """A small picture, or a plain square if no font has any."""
+        if PICTOGRAMS not in self.families:
+            return np.full((FONT_SIZE, FONT_SIZE), 255, np.uint8)
+        chance = Chance(f"{self.seed} pictogram {number}")
+        font = self._font(chance, PICTOGRAMS)
+        return _cropped(_draw(chance.choice(ALPHABETS[PICTOGRAMS]), font, 0))[0]
+
+    def _font(self, chance: Chance, script: str) -> ImageFont.FreeTypeFont:
+        return ImageFont.truetype(chance.choice(chance.choice(self.families[script])), FONT_SIZE)

@@ -1,0 +1,62 @@
+"""From a frame to the same frame without its text."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import cv2
+import numpy as np
+
+from ctrnet.erasing.eraser import Eraser
+from ctrnet.erasing.selection import Selection
+from ctrnet.erasing.transparency import erase_alpha
+from ctrnet.geometry import without_repeats
+from ctrnet.io.frames import Frame
+
+Detector = Callable[[np.ndarray], list[np.ndarray]]  # (H, W, 3) uint8 RGB to polygons
+
+
+class Erased(NamedTuple):
+    frame: Frame
+    mask: np.ndarray  # (H, W) uint8; every pixel where it is 0 is as it was
+    polygons: list[np.ndarray]
+
+
+def _channel_groups(mode: str) -> list[list[int]]:
+    """The channels that are erased together, as one RGB picture."""
+    return {"CMYK": [[0, 1, 2], [3, 3, 3]], "RGBA": [[0, 1, 2]]}.get(mode, [[0, 0, 0]])
+
+
+@dataclass
+class Pipeline:
+    eraser: Eraser
+    detector: Detector
+
+    def detect(self, frame: Frame) -> list[np.ndarray]:
+        """Text can be drawn in the alpha channel, or hide under it, so each view is searched."""
+        alpha = frame.alpha
+        if alpha is None or alpha.min() == alpha.max():
+            return self.detector(frame.rgb())
+        views = (frame.shown_on(255), frame.shown_on(0), frame.rgb())
+        return without_repeats([polygon for view in views for polygon in self.detector(view)])
+
+    def __call__(self, frame: Frame, selection: Selection | None = None) -> Erased:
+        selection, shape = selection or Selection(), frame.pixels.shape
+        allowed, given = selection.allowed(shape), selection.given()
+        polygons = selection.clip(self.detect(frame) if given is None else given, shape)
+        pixels, changed = frame.pixels.copy(), np.zeros(shape[:2], np.uint8)
+        if frame.mode == "RGB":
+            self.eraser(pixels, polygons, changed, allowed)
+        elif polygons:
+            for group in _channel_groups(frame.mode):
+                picture = pixels.take(group, 2)
+                self.eraser(picture, polygons, changed, allowed)
+                if group[0] == group[1]:
+                    pixels[..., group[0]] = cv2.cvtColor(picture, cv2.COLOR_RGB2GRAY)
+                else:
+                    pixels[..., :3] = picture
+            if frame.mode == "1":
+                pixels = (pixels > 127) * np.uint8(255)
+            if frame.alpha is not None:
+                erase_alpha(pixels, polygons, changed, allowed)
+        return Erased(frame.with_pixels(pixels), changed, polygons)

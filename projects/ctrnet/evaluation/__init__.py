@@ -1,0 +1,5 @@
+"""The field's metrics. Importing this registers `TextRemovalMetric` in mmagic's `METRICS`."""
+
+from ctrnet.evaluation import metric
+
+__all__ = ["metric"]

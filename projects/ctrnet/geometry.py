@@ -1,0 +1,147 @@
+"""Polygons and the masks made from them.
+
+A polygon is an (N, 2) float array of x, y, where whole numbers are pixel centres.
+"""
+
+from collections.abc import Iterable, Sequence
+from typing import NamedTuple
+
+import cv2
+import numpy as np
+import shapely
+
+SHRINK_RATIO, FADE_RATIO = 0.95, 0.4  # of the paper's soft mask
+SUBPIXEL_BITS = 4
+
+
+class Box(NamedTuple):
+    """The pixels with x0 <= x < x1 and y0 <= y < y1."""
+
+    x0: int
+    y0: int
+    x1: int
+    y1: int
+
+    @classmethod
+    def around(cls, points: np.ndarray, margin: float = 0) -> "Box":
+        (x0, y0), (x1, y1) = points.min(0) - margin, points.max(0) + margin
+        return cls(int(x0 // 1), int(y0 // 1), int(x1 // 1) + 2, int(y1 // 1) + 2)
+
+    @classmethod
+    def of(cls, shape: Sequence[int]) -> "Box":
+        return cls(0, 0, shape[1], shape[0])
+
+    @property
+    def shape(self) -> tuple[int, int]:
+        return max(self.y1 - self.y0, 0), max(self.x1 - self.x0, 0)
+
+    @property
+    def area(self) -> int:
+        return self.shape[0] * self.shape[1]
+
+    @property
+    def slices(self) -> tuple[slice, slice]:
+        return np.s_[self.y0 : self.y0 + self.shape[0], self.x0 : self.x0 + self.shape[1]]
+
+    def grow(self, margin: int) -> "Box":
+        return Box(self.x0 - margin, self.y0 - margin, self.x1 + margin, self.y1 + margin)
+
+    def clip(self, to: "Box") -> "Box":
+        return Box(
+            max(self.x0, to.x0), max(self.y0, to.y0), min(self.x1, to.x1), min(self.y1, to.y1)
+        )
+
+    def times(self, factor: int) -> "Box":
+        return Box(self.x0 * factor, self.y0 * factor, self.x1 * factor, self.y1 * factor)
+
+    def over(self, cell: int) -> "Box":
+        """The cells of a coarser grid that this box touches."""
+        return Box(self.x0 // cell, self.y0 // cell, -(-self.x1 // cell), -(-self.y1 // cell))
+
+    def within(self, outer: "Box") -> "Box":
+        """This box in the coordinates of a crop."""
+        return Box(self.x0 - outer.x0, self.y0 - outer.y0, self.x1 - outer.x0, self.y1 - outer.y0)
+
+
+def rescale(points: np.ndarray, factor: float | np.ndarray) -> np.ndarray:
+    """Where points land when their image is resized by `factor`."""
+    return (points + 0.5) * factor - 0.5
+
+
+def fill(canvas: np.ndarray, polygons: Iterable[np.ndarray], value: int = 1) -> np.ndarray:
+    """Paint the union of the polygons on the canvas, and return it."""
+    for polygon in polygons:  # one call for all would leave overlaps empty
+        points = np.rint(polygon * 2**SUBPIXEL_BITS).astype(np.int32)
+        cv2.fillPoly(canvas, [points], (value,), shift=SUBPIXEL_BITS)
+    return canvas
+
+
+def hard_mask(shape: tuple[int, ...], polygons: Iterable[np.ndarray]) -> np.ndarray:
+    """(H, W) uint8, 1 on text."""
+    return fill(np.zeros(shape[:2], np.uint8), polygons)
+
+
+def as_shape(polygon: np.ndarray) -> shapely.Geometry:
+    """The polygon's area as a valid shape, even if its outline crosses itself."""
+    shape = shapely.polygons(polygon)
+    return shape if shape.is_valid else shapely.make_valid(shape).buffer(0)
+
+
+def outlines(shape: shapely.Geometry) -> list[np.ndarray]:
+    """The outer outline of each part of a shape."""
+    parts = shapely.get_parts(shape)
+    return [
+        shapely.get_coordinates(part.exterior)[:-1]
+        for part in parts
+        if part.geom_type == "Polygon" and part.area > 0
+    ]
+
+
+def offset_for(shape: shapely.Geometry, ratio: float) -> float:
+    """PSENet's offset A(1 - r²)/L, which scales a shape by about `ratio`."""
+    return shape.area * (1 - ratio**2) / max(shape.length, 1e-6)
+
+
+def shrink(polygon: np.ndarray, ratio: float) -> shapely.Geometry:
+    shape = as_shape(polygon)
+    return shapely.buffer(shape, -offset_for(shape, ratio), quad_segs=2)
+
+
+def thickness(polygon: np.ndarray) -> float:
+    """The letter height: the short side of a rectangle with the same area and perimeter."""
+    points = polygon.astype(np.float32)
+    area, half = cv2.contourArea(points), cv2.arcLength(points, True) / 2
+    return (half - (half**2 - 4 * area) ** 0.5) / 2 if half**2 > 4 * area else area**0.5
+
+
+def soft_mask(shape: tuple[int, ...], polygons: Iterable[np.ndarray]) -> np.ndarray:
+    """The paper's soft mask, (H, W) float32: 1 on text, fading to 0 around each polygon."""
+    mask = np.zeros(shape[:2], np.float32)
+    for polygon in polygons:
+        core = shrink(polygon, SHRINK_RATIO)
+        fade = offset_for(core, FADE_RATIO)
+        visible = Box.around(polygon, fade).clip(Box.of(shape))
+        if not visible.area:
+            continue
+        box = visible.grow(int(fade) + 1)  # the nearest part of the outline may be out of view
+        corner = np.array(box[:2])
+        outside = fill(np.ones(box.shape, np.uint8), [p - corner for p in outlines(core)], 0)
+        local = 1 - cv2.distanceTransform(outside, cv2.DIST_L2, 5) / max(fade, 1.0)
+        fill(local, [polygon - corner])
+        np.maximum(mask[visible.slices], local[visible.within(box).slices], mask[visible.slices])
+    return mask
+
+
+def without_repeats(polygons: list[np.ndarray], covered: float = 0.8) -> list[np.ndarray]:
+    """Drop each polygon that earlier ones mostly cover, then each that a later one swallows."""
+    shapes = np.array([as_shape(polygon) for polygon in polygons], object)
+    tree, kept = shapely.STRtree(shapes), np.zeros(len(shapes), bool)
+    for index, shape in enumerate(shapes):
+        near = [i for i in tree.query(shape) if kept[i]]
+        shared = shapely.area(shapely.intersection(shape, shapes[near]))
+        if shared.sum() < covered * shape.area:
+            kept[index] = True
+            for i, area in zip(near, shared, strict=True):
+                alike = thickness(polygons[i]) > 0.5 * thickness(polygons[index])
+                kept[i] = not (alike and area > covered * shapes[i].area)
+    return [polygon for polygon, keep in zip(polygons, kept, strict=True) if keep]

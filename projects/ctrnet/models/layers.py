@@ -1,0 +1,76 @@
+"""Small layers that several parts share."""
+
+from torch import Tensor, nn
+from torch.nn import functional as F
+from torch.nn.utils import spectral_norm
+
+
+def conv(
+    in_channels: int, out_channels: int, kernel: int = 3, stride: int = 1, reflect: bool = False
+) -> nn.Conv2d:
+    """A convolution that keeps the size, or halves it at stride 2."""
+    padding_mode = "reflect" if reflect else "zeros"
+    return nn.Conv2d(
+        in_channels, out_channels, kernel, stride, (kernel - 1) // 2, padding_mode=padding_mode
+    )  # type: ignore[arg-type]
+
+
+def conv_relu(
+    in_channels: int, out_channels: int, kernel: int = 3, stride: int = 1, norm: bool = False
+) -> nn.Sequential:
+    """With `norm`, a batch norm, which export folds away, stands before the ReLU."""
+    layer = conv(in_channels, out_channels, kernel, stride)
+    nn.init.kaiming_normal_(layer.weight, a=0.5)
+    return nn.Sequential(
+        layer, nn.BatchNorm2d(out_channels) if norm else nn.Identity(), nn.ReLU(inplace=True)
+    )
+
+
+def sn_conv(in_channels: int, out_channels: int, kernel: int = 3, stride: int = 1) -> nn.Sequential:
+    """A spectral-normalised convolution and LeakyReLU."""
+    layer = conv(in_channels, out_channels, kernel, stride)
+    return nn.Sequential(spectral_norm(layer), nn.LeakyReLU(0.2, inplace=True))
+
+
+def sn_deconv(in_channels: int, out_channels: int, kernel: int) -> nn.Sequential:
+    """The same, transposed, which doubles the size."""
+    layer = nn.ConvTranspose2d(in_channels, out_channels, kernel, 2, 1, output_padding=kernel % 2)
+    return nn.Sequential(spectral_norm(layer), nn.LeakyReLU(0.2, inplace=True))
+
+
+def lateral(channels: int) -> nn.Sequential:
+    """The bottleneck that a skip connection passes through."""
+    half = channels // 2
+    return nn.Sequential(sn_conv(channels, half), sn_conv(half, half), sn_conv(half, channels))
+
+
+class Residual(nn.Module):
+    """x + conv(ReLU(conv(x)))."""
+
+    def __init__(self, channels: int, hidden: int, reflect: bool = True) -> None:
+        super().__init__()
+        self.conv1 = conv(channels, hidden, reflect=reflect)
+        self.conv2 = conv(hidden, channels, reflect=reflect)
+
+    def forward(self, x: Tensor) -> Tensor:
+        return x + self.conv2(self.conv1(x).relu_())
+
+
+class UpMerge(nn.Module):
+    """One step up a U-Net: narrow, double the size, add the skip, convolve."""
+
+    def __init__(self, in_channels: int, out_channels: int, norm: bool = False) -> None:
+        super().__init__()
+        self.narrow = conv(in_channels, out_channels, 1)
+        self.merge = conv_relu(out_channels, out_channels, norm=norm)
+
+    def forward(self, x: Tensor, skip: Tensor) -> Tensor:
+        return self.merge(skip + F.interpolate(self.narrow(x), scale_factor=2.0))
+
+
+def pixel_head(in_channels: int, out_channels: int) -> nn.Sequential:
+    """Full-size maps from half-size features, starting at zero."""
+    layer = conv(in_channels, 4 * out_channels)
+    for parameter in layer.parameters():
+        nn.init.zeros_(parameter)
+    return nn.Sequential(layer, nn.PixelShuffle(2))

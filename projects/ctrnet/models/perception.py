@@ -1,0 +1,93 @@
+"""Text perception: the parts that make mmocr's PANet small and quick to train."""
+
+from collections.abc import Sequence
+
+import cv2
+import numpy as np
+import timm
+import torch
+from mmocr.registry import MODELS
+from mmocr.structures import TextDetDataSample
+from torch import Tensor, nn
+from torch.nn import functional as F
+
+from ctrnet.geometry import fill, hard_mask, outlines, shrink
+
+
+@MODELS.register_module()
+class TimmPyramid(nn.Module):
+    """Features at 1/4 to 1/32 size from a timm network, which loses its later layers.
+
+    Args:
+        layers: The names of the four layers to read.
+        pretrained: Start from timm's weights. They are fetched only when training starts.
+    """
+
+    def __init__(self, name: str, layers: Sequence[str], pretrained: bool = True) -> None:
+        super().__init__()
+        self.name, self.layers, self.pretrained = name, layers, pretrained
+        self.network = self._create(pretrained=False)
+
+    def _create(self, pretrained: bool) -> nn.Module:
+        network = timm.create_model(self.name, pretrained)
+        network.feature_info = [
+            {"module": layer, "num_chs": 1, "reduction": 4 << i}
+            for i, layer in enumerate(self.layers)
+        ]
+        return timm.models.FeatureListNet(
+            network, out_indices=(0, 1, 2, 3), flatten_sequential=True
+        )
+
+    def init_weights(self) -> None:
+        if self.pretrained:
+            self.network.load_state_dict(self._create(pretrained=True).state_dict())
+
+    def forward(self, image: Tensor) -> list[Tensor]:
+        return self.network(image)
+
+
+@MODELS.register_module()
+class TextKernelLoss(nn.Module):
+    """PAN's text and kernel losses, against each cell's true coverage.
+
+    Coverage keeps the outline of 8 px letters on a 1/4 grid. There is no embedding loss: an
+    eraser needs no boundary between words that touch.
+
+    Args:
+        focus: Extra weight for the background cells that look most like text.
+    """
+
+    def __init__(self, shrink_ratio: float = 0.5, focus: float = 2.0) -> None:
+        super().__init__()
+        self.shrink_ratio, self.focus = shrink_ratio, focus
+
+    def _targets(self, sample: TextDetDataSample) -> np.ndarray:
+        """(H/4, W/4, 3): the share of each cell that is text, kernel, and to be ignored."""
+        shape, instances = sample.img_shape, sample.gt_instances
+        groups: tuple[list, list] = ([], [])
+        for polygon, ignored in zip(instances.polygons, instances.ignored.tolist(), strict=True):
+            groups[ignored].append(np.reshape(polygon, (-1, 2)))
+        kernels = [part for p in groups[0] for part in outlines(shrink(p, self.shrink_ratio))]
+        text, kernel, ignore = (
+            hard_mask(shape, polygons) for polygons in (groups[0], kernels, groups[1])
+        )
+        maps = cv2.merge([text, kernel, fill(ignore, groups[0], 0)]).astype(np.float32)
+        return cv2.resize(maps, None, fx=0.25, fy=0.25, interpolation=cv2.INTER_AREA)
+
+    @torch.compiler.disable
+    def forward(
+        self, logits: Tensor, data_samples: Sequence[TextDetDataSample]
+    ) -> dict[str, Tensor]:
+        logits = logits.float()
+        maps = torch.from_numpy(np.stack([self._targets(s) for s in data_samples])).to(
+            logits.device
+        )
+        target, valid = maps.permute(0, 3, 1, 2)[:, :2], (maps[:, None, ..., 2] == 0).float()
+        score = logits.sigmoid()
+        cost = valid * (1 + target + self.focus * score.detach() * (1 - target))
+        overlap = (score * target * valid).sum((0, 2, 3))
+        size = ((score.square() + target.square()) * valid).sum((0, 2, 3))
+        return {
+            "loss_entropy": 2 * F.binary_cross_entropy_with_logits(logits, target, cost),
+            "loss_dice": (1 - (2 * overlap + 1) / (size + 1)).mean(),
+        }

@@ -1,0 +1,72 @@
+"""ResSPADE: how the context guides the features."""
+
+from mmagic.registry import MODELS
+from torch import Tensor, nn
+from torch.nn import functional as F
+from torch.nn.utils import spectral_norm
+
+from ctrnet.models.layers import conv
+
+
+class SPADE(nn.Module):
+    """Scale and shift each feature by amounts that the context predicts for its place."""
+
+    def __init__(
+        self, channels: int, context_channels: int, hidden: int, kernel: int, norm: bool
+    ) -> None:
+        super().__init__()
+        self.norm = nn.InstanceNorm2d(channels) if norm else nn.Identity()
+        self.bound = nn.Identity() if norm else nn.Tanh()  # without a norm, scales would compound
+        self.shared = conv(context_channels, hidden, kernel)
+        self.gamma = conv(hidden, channels, kernel)
+        self.beta = conv(hidden, channels, kernel)
+
+    def forward(self, x: Tensor, context: Tensor) -> Tensor:
+        hidden = self.shared(context).relu_()
+        return self.norm(x) * (1 + self.bound(self.gamma(hidden))) + self.beta(hidden)
+
+
+@MODELS.register_module()
+class ResSPADE(nn.Module):
+    """x + two rounds of SPADE, ReLU and a convolution.
+
+    Args:
+        hidden: The width of SPADE's own layer.
+        kernel: Of SPADE's convolutions.
+        context_stride: How many times smaller the context is than x.
+        norm: Use the paper's instance and spectral norms and reflection padding. Instance norm
+            makes every pixel depend on the whole window, so `lite` goes without.
+    """
+
+    def __init__(
+        self,
+        channels: int,
+        context_channels: int,
+        hidden: int = 128,
+        kernel: int = 3,
+        context_stride: int = 2,
+        norm: bool = True,
+    ) -> None:
+        super().__init__()
+        self.context_stride = float(context_stride)
+        self.spades, self.convs = nn.ModuleList(), nn.ModuleList()
+        for _ in range(2):
+            self.spades.append(SPADE(channels, context_channels, hidden, kernel, norm))
+            layer = nn.Conv2d(
+                channels,
+                channels,
+                3,
+                padding=1,
+                bias=False,
+                padding_mode="reflect" if norm else "zeros",
+            )
+            self.convs.append(spectral_norm(layer) if norm else layer)
+
+    def forward(self, x: Tensor, context: Tensor) -> Tensor:
+        """(N, C, H, W) and the context to (N, C, H, W)."""
+        if self.context_stride > 1:
+            context = F.interpolate(context, scale_factor=self.context_stride)
+        y = x
+        for spade, layer in zip(self.spades, self.convs, strict=True):
+            y = layer(spade(y, context).relu_())
+        return x + y
