@@ -114,7 +114,7 @@ def thickness(polygon: np.ndarray) -> float:
     return (half - (half**2 - 4 * area) ** 0.5) / 2 if half**2 > 4 * area else area**0.5
 
 
-def soft_mask(shape: tuple[int, ...], polygons: Iterable[np.ndarray]) -> np.ndarray:
+def soft_mask(shape: tuple[int, ...], polygons: Sequence[np.ndarray]) -> np.ndarray:
     """The paper's soft mask, (H, W) float32: 1 on text, fading to 0 around each polygon."""
     mask = np.zeros(shape[:2], np.float32)
     for polygon in polygons:
@@ -127,9 +127,8 @@ def soft_mask(shape: tuple[int, ...], polygons: Iterable[np.ndarray]) -> np.ndar
         corner = np.array(box[:2])
         outside = fill(np.ones(box.shape, np.uint8), [p - corner for p in outlines(core)], 0)
         local = 1 - cv2.distanceTransform(outside, cv2.DIST_L2, 5) / max(fade, 1.0)
-        fill(local, [polygon - corner])
         np.maximum(mask[visible.slices], local[visible.within(box).slices], mask[visible.slices])
-    return mask
+    return fill(mask, polygons)
 
 
 def without_repeats(polygons: list[np.ndarray], covered: float = 0.8) -> list[np.ndarray]:

@@ -12,6 +12,7 @@ import subprocess
 import sys
 import tempfile
 from collections.abc import Sequence
+from functools import partial
 from pathlib import Path
 
 import numpy as np
@@ -104,14 +105,16 @@ def _torch_network(weights: Path, device: str) -> Network:
 def _mmocr_detector(device: str, model: str, weights: str | None = None) -> Detector:
     if weights is None and model.endswith(".py"):
         raise CTRNetError(f"{model}: a detector's config needs its checkpoint too")
-    with blaming(model, "cannot load this detector"):
-        from mmocr.apis import TextDetInferencer
+    from mmengine.registry import DefaultScope
+    from mmocr.apis import TextDetInferencer
 
+    in_mmocr = partial(DefaultScope.overwrite_default_scope, "mmocr")  # it would keep the scope
+    with blaming(model, "cannot load this detector"), in_mmocr():
         inferencer = TextDetInferencer(model, weights, device)
     inferencer.show_progress = False
 
     def detect(image: np.ndarray) -> list[np.ndarray]:
-        with blaming(model, "the detector failed"):
+        with blaming(model, "the detector failed"), in_mmocr():
             (found,) = inferencer(image[..., ::-1].copy(), progress_bar=False)["predictions"]
         return [np.reshape(polygon, (-1, 2)).astype(float) for polygon in found["polygons"]]
 

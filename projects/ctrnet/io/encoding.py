@@ -26,10 +26,13 @@ _DEFAULTS: dict[str, dict[str, Any]] = {
 
 
 def _options(metadata: Metadata, format: str, orientation: int) -> dict[str, Any]:
-    options = {
+    exif = metadata.exif(orientation)
+    if format == "TIFF" and metadata.xmp:
+        exif[ExifTags.Base.XMLPacket] = metadata.xmp
+    options: dict[str, Any] = {
         "icc_profile": metadata.icc_profile,
         "dpi": metadata.dpi,
-        "exif": metadata.exif(orientation),
+        "exif": exif.tobytes() if exif else None,
         "xmp": metadata.xmp,
         "comment": metadata.comment,
     }
@@ -41,18 +44,10 @@ def _options(metadata: Metadata, format: str, orientation: int) -> dict[str, Any
             info.add_text(key, value)
         if metadata.xmp:
             info.add_itxt("XML:com.adobe.xmp", metadata.xmp)
-    if format == "TIFF":
-        options["exif"] = exif = metadata.exif()
-        if metadata.xmp:
-            exif[ExifTags.Base.XMLPacket] = metadata.xmp
-    elif options["exif"]:
-        options["exif"] = metadata.exif(orientation).tobytes()
     return {key: value for key, value in options.items() if value}
 
 
 def _save(image: Image.Image, format: str, options: dict[str, Any]) -> bytes:
-    if format == "TIFF" and any(isinstance(v, dict) for v in options.get("exif", {}).values()):
-        options["compression"] = "raw"  # libtiff, which compresses, cannot write sub-directories
     image.save(file := io.BytesIO(), format, **options)
     return file.getvalue()
 
@@ -140,6 +135,9 @@ def _encode_frame(frame: Frame, format: str, same_format: bool, strip_metadata: 
     )
     frame = frame.with_pixels(orient(frame.pixels, orientation, undo=True))
     options = {**encoding, **_options(frame.metadata, format, orientation)}
+
+    if format == "TIFF" and any(isinstance(value, dict) for value in frame.metadata.tags.values()):
+        options["compression"] = "raw"  # libtiff, which compresses, cannot write sub-directories
 
     if frame.pixels.dtype == np.uint16:
         if format == "HEIF":

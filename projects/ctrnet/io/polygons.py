@@ -34,21 +34,25 @@ def as_polygon(points: object) -> np.ndarray:
 
 
 def parse_region(line: str) -> Region:
-    numbers, separators, end = [], [], 0
+    line, numbers, end = line.strip(), list[re.Match](), 0
     while match := _NUMBER.match(line, end):
+        if numbers and bool(match[3]) != bool(numbers[0][3]) and match.end() < len(line):
+            if len(numbers) < 6:
+                raise CTRNetError("it mixes separators; if those are decimal commas, write 12.5")
+            numbers.append(match)  # the separator changes where a transcription begins
+            break
         numbers.append(match)
-        separators.append(match[3])
         end = match.end()
-    if {",", ";"} <= set(separators[:6]):
+    if {",", ";"} <= {match[3] for match in numbers[:6]}:
         raise CTRNetError("it seems to have decimal commas; write 12.5, not 12,5")
-    count = len(numbers) - len(numbers) % 2  # an odd one out is a transcription or a class
-    if count == 10 and re.fullmatch(r"\d{1,3},0\d\d", f"{numbers[8][2]},{numbers[9][2]}"):
+    values = [match[2] for match in numbers]
+    count = len(values) // 2 * 2  # an odd one out is a transcription or a class
+    if 8 < count <= 10 and any(re.fullmatch(r"0\d+", value) for value in values[8:]):
         count = 8  # a quadrilateral around "1,000"
     text = line[numbers[count - 1].end() :] if count else line
-    if len(numbers) == 7 or (count < 8 and re.search(r"[,;]\s*-?\d", text)):
+    if count == 6 and (len(values) == 7 or re.search(r"[,;]\s*-?\d", text)):
         raise CTRNetError(f"expected a number after {line[:end].strip()!r}")
-    polygon = as_polygon([float(match[2]) for match in numbers[:count]])
-    return Region(polygon, text.strip(" \t,;"))
+    return Region(as_polygon([float(value) for value in values[:count]]), text.strip(" \t,;"))
 
 
 def read_regions(path: Path) -> list[Region]:

@@ -93,6 +93,6 @@ def convert(source: Path, target: Path, half: bool = False) -> None:
         Path(ctrnet.configs.__file__).parent / "_base_/models/ctrnet.py"
     ).model.to_dict()
     config["generator"]["context_encoder"]["teacher_channels"] = 152  # TResNet-L's
-    model = MODELS.build({"type": "CTRNet", "generator": config["generator"]})
+    model = MODELS.build({"_scope_": "mmagic", "type": "CTRNet", "generator": config["generator"]})
     fill(model, state, source, names)
     write_weights(target, config, model.state_dict(), half)

@@ -35,7 +35,7 @@ class TimmPyramid(nn.Module):
             for i, layer in enumerate(self.layers)
         ]
         return timm.models.FeatureListNet(
-            network, out_indices=(0, 1, 2, 3), flatten_sequential=True
+            network, out_indices=(0, 1, 2, 3), flatten_sequential="." in self.layers[0]
         )
 
     def init_weights(self) -> None:
