@@ -23,6 +23,9 @@ setup(
     package_dir={"ctrnet": "projects/ctrnet", "ctrnet.configs": "configs"},
     package_data={"ctrnet": ["py.typed", "weights/*"], "ctrnet.configs": ["**/*.py", "*.yml"]},
     install_requires=REQUIREMENTS,
-    extras_require={"dev": ["pytest", "hypothesis", "ruff", "mypy"]},
+    extras_require={
+        "dev": ["pytest", "hypothesis", "ruff==0.17.*", "mypy==2.5.*", "import-linter"],
+        "benchmark": ["rapidocr", "spandrel"],
+    },
     entry_points={"console_scripts": ["ctrnet = ctrnet.cli:main"]},
 )

@@ -2,7 +2,7 @@
 
 _base_ = ["_base_/models/lite.py", "_base_/runtime.py"]
 
-steps = 18000
+steps = 15000
 train_dataloader = dict(
     batch_size=24,
     num_workers=0,
@@ -14,11 +14,27 @@ train_dataloader = dict(
         backgrounds=["data/backgrounds", "data/totaltext/all_images"],
         fonts=["data/fonts"],
         size=(96, 128),
-        text_height=(9, 44),
+        text_height=(9, 48),
         blocks=(2, 3),
     ),
 )
-train_cfg = dict(type="StreamTrainLoop", max_iters=steps)
+# Held out: other words, on photos that training never sees.
+val_dataloader = test_dataloader = dict(
+    sampler=dict(type="DefaultSampler", shuffle=False),
+    dataset=dict(
+        type="SyntheticTextDataset",
+        length=100,
+        test_mode=True,
+        backgrounds=["data/icdar2015/all_images"],
+        fonts=["data/fonts"],
+        size=(256, 256),
+        text_height=(10, 64),
+        seed=1,
+    ),
+)
+val_evaluator = test_evaluator = [dict(type="TextRemovalMetric")]
+val_cfg = test_cfg = dict()
+train_cfg = dict(type="StreamTrainLoop", max_iters=steps, val_interval=5000)
 optim_wrapper = dict(
     type="OptimWrapper",
     optimizer=dict(
@@ -33,7 +49,7 @@ param_scheduler = [
         start_factor=1.0,
         end_factor=0.02,
         by_epoch=False,
-        begin=steps // 4,
+        begin=4500,
         end=steps,
     ),
 ]

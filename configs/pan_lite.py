@@ -1,8 +1,12 @@
 """The shipped detector: real photos with polygons, synthetic text, and scenes with none."""
 
-_base_ = ["_base_/models/pan_lite.py", "_base_/runtime.py"]
+_base_ = [
+    "_base_/models/pan_lite.py",
+    "_base_/datasets/backgrounds_with_text.py",
+    "_base_/runtime.py",
+]
 
-steps = 14000
+steps = 16000
 train_dataloader = dict(
     batch_size=16,
     num_workers=0,
@@ -11,7 +15,12 @@ train_dataloader = dict(
         type="TextDetectionDataset",
         length=1_000_000,
         photos=["data/totaltext/all_images", "data/icdar2015/all_images"],
-        synthesiser=dict(backgrounds=["data/backgrounds"], fonts=["data/fonts"], blocks=(2, 6)),
+        synthesiser=dict(
+            backgrounds=["data/backgrounds"],
+            fonts=["data/fonts"],
+            blocks=(2, 6),
+            exclude=_base_.with_text,
+        ),
     ),
 )
 train_cfg = dict(type="StreamTrainLoop", max_iters=steps)

@@ -5,10 +5,10 @@ from pathlib import Path
 import matplotlib
 import pytest
 from hypothesis import settings
-from support import backdrop, sign
 
 import ctrnet
 from ctrnet.cli import main
+from support import backdrop, sign
 
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=40, database=None)
 settings.load_profile("seeded")
@@ -75,5 +75,18 @@ def pairs(tmp_path_factory, materials):
     root = tmp_path_factory.mktemp("pairs")
     for seed, (split, count) in enumerate((("train", 6), ("test", 5))):
         options = ["--backgrounds", *materials["backgrounds"], "--fonts", *materials["fonts"]]
-        assert main(["synth", "-o", str(root / split), f"-n{count}", "--size=64", f"--seed={seed}", *options]) == 0
+        assert (
+            main(
+                [
+                    "synth",
+                    "-o",
+                    str(root / split),
+                    f"-n{count}",
+                    "--size=64",
+                    f"--seed={seed}",
+                    *options,
+                ]
+            )
+            == 0
+        )
     return root

@@ -9,7 +9,9 @@ from PIL import Image, ImageDraw, ImageFont
 
 ROOT = Path(__file__).parents[1]
 SHARED = ROOT.parent / "shared"
-needs_shared = pytest.mark.skipif(not SHARED.is_dir(), reason="no reference data beside the checkout")
+needs_shared = pytest.mark.skipif(
+    not SHARED.is_dir(), reason="no reference data beside the checkout"
+)
 
 
 class Sign(NamedTuple):
@@ -23,7 +25,10 @@ class Sign(NamedTuple):
         ink = np.abs(image - clean).max(2) > 40
         if index is not None:
             ink &= region(self.polygons[index], ink.shape)
-        return np.abs(np.asarray(result, float) - clean)[ink].mean() / np.abs(image - clean)[ink].mean()
+        return (
+            np.abs(np.asarray(result, float) - clean)[ink].mean()
+            / np.abs(image - clean)[ink].mean()
+        )
 
 
 def region(polygon, shape):
@@ -71,7 +76,11 @@ def tiny(config, data_root, work_dir, steps=2):
             cfg.model.generator[part].update(options)
     if spade := cfg.model.generator.lgcm.res_spade:
         spade.update(context_channels=16, hidden=8)
-    helpers = {"align": {"teacher": "mobilenetv3_small_100"}, "perceptual": {"vgg": "vgg11"}, "style": {"vgg": "vgg11"}}
+    helpers = {
+        "align": {"teacher": "mobilenetv3_small_100"},
+        "perceptual": {"vgg": "vgg11"},
+        "style": {"vgg": "vgg11"},
+    }
     for name, options in helpers.items():
         if cfg.model.losses[name]:
             cfg.model.losses[name].update(options, pretrained=False)
@@ -87,6 +96,7 @@ def tiny(config, data_root, work_dir, steps=2):
             "train_cfg.max_iters": steps,
             "default_hooks.checkpoint.interval": 2,
             "log_level": "WARNING",
+            "default_hooks.logger.interval": 1,
             "stages.pan.model.backbone.pretrained": False,
             "stages.pan.model.neck.conv_out": 8,
             "stages.pan.model.det_head": {"in_channels": [8] * 4, "hidden_dim": 8},

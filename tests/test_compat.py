@@ -23,7 +23,9 @@ def test_a_missing_native_op_explains_itself(registered):
         nms(torch.zeros(1, 4), torch.zeros(1), 0.5)
 
 
-@pytest.mark.parametrize("name", [*compat.DIFFUSION_MODULES, "mmagic.datasets.transforms.albu_function"])
+@pytest.mark.parametrize(
+    "name", [*compat.DIFFUSION_MODULES, "mmagic.datasets.transforms.albu_function"]
+)
 def test_placeholders_import_and_name_what_they_need(registered, name):
     with pytest.raises(ImportError, match=r"needs (diffusers|albumentations)"):
         importlib.import_module(name).Anything()
@@ -38,7 +40,9 @@ def test_diffusers_is_not_scanned(registered):
 def test_configs_inherit_from_other_packages(tmp_path):
     from mmengine import Config
 
-    (tmp_path / "c.py").write_text("_base_ = 'mmocr::textdet/panet/_base_panet_resnet18_fpem-ffm.py'")
+    (tmp_path / "c.py").write_text(
+        "_base_ = 'mmocr::textdet/panet/_base_panet_resnet18_fpem-ffm.py'"
+    )
     assert Config.fromfile(tmp_path / "c.py").model.type == "PANet"
 
 
@@ -88,5 +92,7 @@ def test_custom_imports_is_enough_in_a_strangers_config(tmp_path):
         "from mmagic.registry import MODELS, DATASETS; from mmengine import Config\n"
         "print(type(MODELS.build(Config.fromfile('c.py').block)), DATASETS.get('SCUTSyn'))"
     )
-    run = subprocess.run([sys.executable, "-c", script], cwd=tmp_path, capture_output=True, text=True)
+    run = subprocess.run(
+        [sys.executable, "-c", script], cwd=tmp_path, capture_output=True, text=True
+    )
     assert "lgcm.LGCM" in run.stdout and "scut.SCUTSyn" in run.stdout, run.stderr

@@ -21,7 +21,9 @@ def test_soft_mask_follows_the_papers_formula():
     ys, xs = np.mgrid[:120, :280]
     expected = (1 - shapely.distance(core, shapely.points(xs, ys)) / fade).clip(0)
     expected[40:81, 40:241] = 1
-    assert np.abs(soft_mask((120, 280), [rectangle(40, 40, 240, 80)]) - expected).max() < 0.75 / fade
+    assert (
+        np.abs(soft_mask((120, 280), [rectangle(40, 40, 240, 80)]) - expected).max() < 0.75 / fade
+    )
 
 
 @given(st.lists(polygons, max_size=3))

@@ -1,9 +1,9 @@
 import numpy as np
 from scipy import ndimage, sparse
 from scipy.sparse.linalg import spsolve
-from support import sign
 
 from ctrnet.rtv import rtv
+from support import sign
 
 
 def direct_rtv(image):
@@ -13,10 +13,15 @@ def direct_rtv(image):
     def forward(n):
         return sparse.diags([np.r_[-np.ones(n - 1), 0], np.ones(n - 1)], [0, 1])
 
-    operators = sparse.kron(sparse.eye(height), forward(width)), sparse.kron(forward(height), sparse.eye(width))
+    operators = (
+        sparse.kron(sparse.eye(height), forward(width)),
+        sparse.kron(forward(height), sparse.eye(width)),
+    )
     smooth = original = image.reshape(-1, 3)
     for sigma, radius in ((3, 7), (1.5, 4), (0.75, 2), (0.5, 1)):
-        blurred = ndimage.gaussian_filter(smooth.reshape(image.shape), sigma, mode="constant", radius=radius, axes=(0, 1))
+        blurred = ndimage.gaussian_filter(
+            smooth.reshape(image.shape), sigma, mode="constant", radius=radius, axes=(0, 1)
+        )
         total = np.hypot(*(d @ smooth for d in operators)).mean(1).clip(0.02)
         system = sparse.eye(height * width)
         for d in operators:

@@ -22,6 +22,9 @@ class Box(NamedTuple):
     x1: int
     y1: int
 
+    def __str__(self) -> str:
+        return ",".join(map(str, self))
+
     @classmethod
     def around(cls, points: np.ndarray, margin: float = 0) -> "Box":
         (x0, y0), (x1, y1) = points.min(0) - margin, points.max(0) + margin

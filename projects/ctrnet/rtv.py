@@ -16,7 +16,7 @@ def _differences(planes: np.ndarray) -> list[np.ndarray]:
 
 
 def _system(planes: np.ndarray, weight: float, sigma: float, sharpness: float) -> sparse.dia_array:
-    """I + λL, where the Laplacian L ties neighbours weakly across structure, strongly in texture."""
+    """I + λL, where the Laplacian L ties neighbours loosely across edges, tightly in texture."""
     size = int(5 * sigma + 0.5) | 1
     blurred = np.stack(
         [cv2.GaussianBlur(p, (size, size), sigma, borderType=cv2.BORDER_CONSTANT) for p in planes]

@@ -1,11 +1,11 @@
 import numpy as np
 import pytest
-from support import sign
 
 import ctrnet
 from ctrnet.apis.runtime import onnx_network
 from ctrnet.io.frames import Frame
 from ctrnet.models.graphs import DetectorGraph, EraserGraph
+from support import sign
 
 
 def test_exported_graphs_match_pytorch_at_several_sizes(cli, pipeline, tmp_path):

@@ -4,6 +4,7 @@ import sys
 from pathlib import Path
 
 import pytest
+
 from support import pixels, sign
 
 SIGN = sign()
@@ -31,14 +32,24 @@ def test_bad_files_are_named_and_the_rest_are_done(cli, tmp_path):
     assert code == 1 and error.count("\n") == 4
     assert all(name in error for name in ("cut.jpg", "cut.png", "empty.png", "gone.png"))
     assert listing(tmp_path / "out") == ["a.jpg", "a.png", "deep/er/B.JPG"]
-    report = {Path(e["input"]).name: e for e in map(json.loads, (tmp_path / "r.jsonl").read_text().splitlines())}
+    report = {
+        Path(e["input"]).name: e
+        for e in map(json.loads, (tmp_path / "r.jsonl").read_text().splitlines())
+    }
     assert len(report) == 7 and "empty" in report["empty.png"]["error"]
-    assert report["a.jpg"]["regions"] >= 2 and report["a.jpg"]["seconds"] > 0 and not report["a.jpg"]["error"]
+    assert (
+        report["a.jpg"]["regions"] >= 2
+        and report["a.jpg"]["seconds"] > 0
+        and not report["a.jpg"]["error"]
+    )
 
 
 def test_inputs_that_would_share_a_name_each_get_one(cli, tmp_path):
     make(tmp_path, "x/a.jpg", "x/a.png", "y/a.png", "y/b.png")
-    assert cli("erase", tmp_path / "x", tmp_path / "y", "-o", tmp_path / "out", "--format", "png")[0] == 0
+    assert (
+        cli("erase", tmp_path / "x", tmp_path / "y", "-o", tmp_path / "out", "--format", "png")[0]
+        == 0
+    )
     assert listing(tmp_path / "out") == ["b.png", "x/a.jpg.png", "x/a.png", "y/a.png"]
 
 

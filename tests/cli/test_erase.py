@@ -4,9 +4,9 @@ import sys
 import numpy as np
 import pytest
 from PIL import Image
-from support import backdrop, pixels, region, sign
 
 from ctrnet.io.polygons import format_polygons
+from support import backdrop, pixels, region, sign
 
 SIGN = sign()
 
@@ -15,7 +15,9 @@ def test_a_photo_is_erased_beside_itself(cli, photo):
     code, out, _ = cli("erase", photo, "--compare")
     result = pixels(photo.with_name("photo.erased.png"))
     assert code == 0 and "regions" in out and SIGN.left(result) < 0.06
-    assert (pixels(photo.with_name("photo.erased.compare.png")) == np.hstack([SIGN.picture, result])).all()
+    assert (
+        pixels(photo.with_name("photo.erased.compare.png")) == np.hstack([SIGN.picture, result])
+    ).all()
 
 
 def test_a_photo_without_text_comes_back_byte_for_byte(cli, tmp_path):
@@ -83,7 +85,11 @@ def test_a_bad_option_gets_one_line(cli, photo, arguments, cause):
 
 
 def test_a_bad_path_gets_one_line(cli, tmp_path):
-    assert cli("erase", tmp_path / "x.jpg") == (1, "", f"ctrnet: {tmp_path}/x.jpg: no such file or folder\n")
+    assert cli("erase", tmp_path / "x.jpg") == (
+        1,
+        "",
+        f"ctrnet: {tmp_path}/x.jpg: no such file or folder\n",
+    )
     assert cli("erase", tmp_path) == (1, "", f"ctrnet: {tmp_path}: no images in this folder\n")
 
 

@@ -10,9 +10,9 @@ import pillow_heif
 import pytest
 import tifffile
 from PIL import ExifTags, Image, ImageCms, ImageOps, JpegImagePlugin, PngImagePlugin
-from support import backdrop, pixels, sign
 
 from ctrnet.io.images import orient, read_frame
+from support import backdrop, pixels, sign
 
 SIGN = sign()
 PROFILE = ImageCms.ImageCmsProfile(ImageCms.createProfile("sRGB")).tobytes()
@@ -26,7 +26,9 @@ def erase(cli):
         code, _, error = cli("erase", path, "--save-mask", "-o", path.parent / "out", *options)
         assert code == 0, error
         (mask,) = (p for p in (path.parent / "out").glob("*.mask.png") if ".page" not in p.name)
-        return next(p for p in (path.parent / "out").iterdir() if p.stem == path.stem), pixels(mask) > 0
+        return next(p for p in (path.parent / "out").iterdir() if p.stem == path.stem), pixels(
+            mask
+        ) > 0
 
     return run
 
@@ -54,7 +56,9 @@ def test_lossless_files_keep_their_mode_and_every_other_pixel(erase, tmp_path, n
 def test_palettes_become_rgb(erase, tmp_path, name):
     SIGN.picture.quantize().save(tmp_path / name)
     result, mask = erase(tmp_path / name)
-    assert (pixels(result)[~mask] == np.asarray(Image.open(tmp_path / name).convert("RGB"))[~mask]).all()
+    assert (
+        pixels(result)[~mask] == np.asarray(Image.open(tmp_path / name).convert("RGB"))[~mask]
+    ).all()
 
 
 @pytest.mark.parametrize("suffix", [".png", ".tif"])
@@ -88,7 +92,9 @@ def test_10_bit_heic_stays_deep(erase, tmp_path):
     assert after.info["bit_depth"] == 10 and SIGN.left(after) < 0.1
 
 
-@pytest.mark.parametrize(("mode", "subsampling"), [("RGB", 0), ("RGB", 1), ("RGB", 2), ("L", -1), ("CMYK", -1)])
+@pytest.mark.parametrize(
+    ("mode", "subsampling"), [("RGB", 0), ("RGB", 1), ("RGB", 2), ("L", -1), ("CMYK", -1)]
+)
 def test_jpegs_keep_their_tables(erase, tmp_path, mode, subsampling):
     SIGN.picture.convert(mode).save(tmp_path / "a.jpg", quality=71, subsampling=subsampling)
     result, mask = erase(tmp_path / "a.jpg")
@@ -104,14 +110,18 @@ def test_coordinates_mean_the_image_as_displayed(erase, tmp_path, name, orientat
     exif = Image.Exif()
     exif[ExifTags.Base.Orientation] = orientation
     stored = orient(np.asarray(SIGN.picture), orientation, undo=True)
-    Image.fromarray(stored).save(tmp_path / name, exif=exif, **({} if "tif" in name else {"quality": 95}))
+    Image.fromarray(stored).save(
+        tmp_path / name, exif=exif, **({} if "tif" in name else {"quality": 95})
+    )
     shown = ImageOps.exif_transpose(Image.open(erase(tmp_path / name, "--box", "0,0,240,80")[0]))
     assert SIGN.left(shown, 0) < 0.1 and SIGN.left(shown, 1) > 0.9
 
 
 def test_a_rotated_16_bit_tiff_is_turned_once(tmp_path):
     upright = np.asarray(SIGN.picture).astype(np.uint16) * 257
-    tifffile.imwrite(tmp_path / "a.tif", orient(upright, 6, undo=True), extratags=[(274, "H", 1, 6)])
+    tifffile.imwrite(
+        tmp_path / "a.tif", orient(upright, 6, undo=True), extratags=[(274, "H", 1, 6)]
+    )
     assert (read_frame(tmp_path / "a.tif").pixels == upright).all()
 
 
@@ -123,7 +133,9 @@ def test_metadata_is_kept_unless_stripped(erase, tmp_path, name, strip):
     exif[ExifTags.IFD.GPSInfo] = {ExifTags.GPS.GPSLatitudeRef: "N"}
     exif[ExifTags.IFD.Exif] = {ExifTags.Base.DateTimeOriginal: "2020:01:02 03:04:05"}
     text.add_text("Title", "Grüße 你好")
-    SIGN.picture.save(tmp_path / name, exif=exif.tobytes(), icc_profile=PROFILE, dpi=(300, 300), pnginfo=text)
+    SIGN.picture.save(
+        tmp_path / name, exif=exif.tobytes(), icc_profile=PROFILE, dpi=(300, 300), pnginfo=text
+    )
     after = Image.open(erase(tmp_path / name, *["--strip-metadata"] * strip)[0])
     found = after.getexif()
     kept = [
@@ -176,7 +188,9 @@ def test_too_many_pixels_are_refused_from_the_header(cli, tmp_path, side):
     Image.new("L", (1, 1)).save(file := io.BytesIO(), "PNG")
     header = b"IHDR" + struct.pack(">IIB4x", side, side, 8)
     data = file.getvalue()
-    (tmp_path / "a.png").write_bytes(data[:12] + header + struct.pack(">I", zlib.crc32(header)) + data[33:])
+    (tmp_path / "a.png").write_bytes(
+        data[:12] + header + struct.pack(">I", zlib.crc32(header)) + data[33:]
+    )
     code, _, error = cli("erase", tmp_path / "a.png")
     assert code == 1 and "limit is 300 million pixels" in error and error.count("\n") == 1
 

@@ -7,6 +7,7 @@ import struct
 import numpy as np
 import pytest
 from PIL import ExifTags, Image, PngImagePlugin
+
 from support import pixels, sign
 
 SIGN = sign()
@@ -30,9 +31,8 @@ def erased(cli, path):
 @pytest.mark.parametrize("name", ["a.jpg", "a.png", "a.webp", "a.heic", "a.avif"])
 def test_exif_and_xmp_thumbnails_go(cli, tmp_path, name):
     encoded = base64.encodebytes(PREVIEW).replace(b"\n", b"&#xA;")
-    xmp = b'<x:xmpmeta GImage:Data="%s"><dc:rights>Mine</dc:rights><xmp:Thumbnails>%s</xmp:Thumbnails></x:xmpmeta>' % (
-        base64.b64encode(PREVIEW), encoded,
-    )  # fmt: skip
+    xmp = b'<x:xmpmeta GImage:Data="%s"><dc:rights>Mine</dc:rights>' % base64.b64encode(PREVIEW)
+    xmp += b"<xmp:Thumbnails>%s</xmp:Thumbnails></x:xmpmeta>" % encoded
     text = PngImagePlugin.PngInfo()
     text.add_itxt("XML:com.adobe.xmp", xmp)
     text.add_text("Raw profile type 8bim", PREVIEW.hex())
@@ -47,7 +47,9 @@ def test_exif_and_xmp_thumbnails_go(cli, tmp_path, name):
 def test_maker_notes_second_images_and_trailers_go(cli, tmp_path):
     exif = Image.Exif()
     exif[ExifTags.IFD.Exif] = {ExifTags.Base.MakerNote: b"Maker" + PREVIEW}
-    SIGN.picture.save(path := tmp_path / "a.jpg", "MPO", save_all=True, append_images=[SIGN.picture], exif=exif)
+    SIGN.picture.save(
+        path := tmp_path / "a.jpg", "MPO", save_all=True, append_images=[SIGN.picture], exif=exif
+    )
     path.write_bytes(path.read_bytes() + PREVIEW)
     assert erased(cli, path).read_bytes().count(b"\xff\xd8\xff") == 1
 
@@ -55,7 +57,9 @@ def test_maker_notes_second_images_and_trailers_go(cli, tmp_path):
 def test_heic_thumbnails_and_second_images_go(cli, tmp_path):
     import pillow_heif
 
-    SIGN.picture.save(tmp_path / "a.heic", save_all=True, append_images=[SIGN.picture], thumbnails=[64])
+    SIGN.picture.save(
+        tmp_path / "a.heic", save_all=True, append_images=[SIGN.picture], thumbnails=[64]
+    )
     result = erased(cli, tmp_path / "a.heic")
     assert len(pillow_heif.open_heif(result)) == 1 and b"thmb" not in result.read_bytes()
 

@@ -1,7 +1,6 @@
 import numpy as np
 import pytest
 from PIL import Image
-from support import region, sign
 
 from ctrnet import CTRNetError
 from ctrnet.datasets import paired
@@ -9,6 +8,7 @@ from ctrnet.datasets.paired import PairedDataset
 from ctrnet.datasets.scut import SCUTEnsExam, SCUTEnsText, SCUTSyn
 from ctrnet.geometry import hard_mask
 from ctrnet.io.polygons import format_polygons
+from support import region, sign
 
 SIGN = sign()
 TEXT = region(SIGN.polygons[0], (160, 240)) | region(SIGN.polygons[1], (160, 240))
@@ -33,13 +33,21 @@ def overlap(polygons):
 
 def test_enstext_with_its_odd_polygons(tmp_path):
     odd = b"5,5,6,5,7,5,8,5\n900,900,990,900,990,950,900,950\n"
-    layout(tmp_path / "test", "all_images", "all_labels", "all_gts", format_polygons(p[::-1] for p in SIGN.polygons) + odd)
+    layout(
+        tmp_path / "test",
+        "all_images",
+        "all_labels",
+        "all_gts",
+        format_polygons(p[::-1] for p in SIGN.polygons) + odd,
+    )
     (tmp_path / "test/all_gts/2.txt").write_text("")
     dataset = SCUTEnsText(tmp_path, split="test")
     assert overlap(dataset[0].polygons) > 0.99 and dataset[1].polygons == []
 
 
-@pytest.mark.parametrize("folders", [("image", "label", "mask"), ("image", "gt", "mask"), ("image", "label", "gt")])
+@pytest.mark.parametrize(
+    "folders", [("image", "label", "mask"), ("image", "gt", "mask"), ("image", "label", "gt")]
+)
 def test_enstext_copies_with_black_jpeg_masks(tmp_path, folders):
     layout(tmp_path / "test", *folders, Image.fromarray(~TEXT).convert("L"))
     assert overlap(SCUTEnsText(tmp_path, split="test")[0].polygons) > 0.95
@@ -48,13 +56,22 @@ def test_enstext_copies_with_black_jpeg_masks(tmp_path, folders):
 def test_syn_takes_masks_from_labels_for_training_alone(tmp_path):
     for split in ("train", "test"):
         layout(tmp_path / f"syn_{split}", "img", "label")
-    assert SCUTSyn(tmp_path, split="test")[0].polygons is None and SCUTSyn(tmp_path, split="val")[0].polygons is None
+    assert (
+        SCUTSyn(tmp_path, split="test")[0].polygons is None
+        and SCUTSyn(tmp_path, split="val")[0].polygons is None
+    )
     assert SCUTSyn(tmp_path, size=(64, 64))[0]["inputs"]["mask"].any()
 
 
 @pytest.mark.parametrize("folder", ["quad_annotation", "box_label_txt"])
 def test_ensexam_classes(tmp_path, folder):
-    layout(tmp_path / "test", "all_images", "all_labels", folder, b"1,1,50,1,50,20,1,20,1\n1,31,50,31,50,50,1,50, 2\n")
+    layout(
+        tmp_path / "test",
+        "all_images",
+        "all_labels",
+        folder,
+        b"1,1,50,1,50,20,1,20,1\n1,31,50,31,50,50,1,50, 2\n",
+    )
     assert len(SCUTEnsExam(tmp_path, split="test")[0].polygons) == 2
     assert SCUTEnsExam(tmp_path, [2], split="test")[0].polygons[0][0].tolist() == [1, 31]
 
@@ -70,7 +87,10 @@ def test_a_missing_or_unreadable_partner_is_named_at_once(tmp_path, victim, dama
 
 def test_validation_pairs_are_not_trained_on(tmp_path):
     layout(tmp_path, "images", "labels", names="abcde")
-    train, val = ({p.image.stem for p in PairedDataset(tmp_path, split, holdout=3).pairs} for split in ("train", "val"))
+    train, val = (
+        {p.image.stem for p in PairedDataset(tmp_path, split, holdout=3).pairs}
+        for split in ("train", "val")
+    )
     assert (train, val) == (set("bce"), set("ad"))
 
 

@@ -1,23 +1,31 @@
 import numpy as np
 import pytest
-from support import pixels
 
 from ctrnet import CTRNetError
 from ctrnet.datasets.detection import TextDetectionDataset
 from ctrnet.datasets.synthesis import Synthesiser
 from ctrnet.datasets.synthetic import SyntheticTextDataset
 from ctrnet.geometry import soft_mask
+from support import pixels
 
 
 def test_a_scene_depends_on_its_seed_and_number_alone(materials):
-    one, other, reseeded = (Synthesiser(**materials, size=(96, 128), seed=seed) for seed in (1, 1, 2))
+    one, other, reseeded = (
+        Synthesiser(**materials, size=(96, 128), seed=seed) for seed in (1, 1, 2)
+    )
     other.scene(8)
     assert (one.scene(3).image == other.scene(3).image).all()
-    assert (one.scene(3).image != one.scene(4).image).any() and (one.scene(3).image != reseeded.scene(3).image).any()
+    assert (one.scene(3).image != one.scene(4).image).any() and (
+        one.scene(3).image != reseeded.scene(3).image
+    ).any()
 
 
 def test_polygons_and_strokes_mark_where_the_pair_differs(materials):
-    synthesiser, marked, stroked = Synthesiser(**materials, size=(128, 128), text_height=(10, 40)), [], []
+    synthesiser, marked, stroked = (
+        Synthesiser(**materials, size=(128, 128), text_height=(10, 40)),
+        [],
+        [],
+    )
     for number in range(60):
         scene = synthesiser.scene(number)
         differs = np.abs(scene.image.astype(int) - scene.label).max(2) > 40
@@ -27,9 +35,20 @@ def test_polygons_and_strokes_mark_where_the_pair_differs(materials):
 
 
 def test_the_command_writes_aligned_folders(pairs, cli, materials):
-    assert [len(list((pairs / "test" / name).iterdir())) for name in ("all_images", "all_labels", "all_gts", "all_strokes")] == [5] * 4
+    assert [
+        len(list((pairs / "test" / name).iterdir()))
+        for name in ("all_images", "all_labels", "all_gts", "all_strokes")
+    ] == [5] * 4
     assert set(np.unique(pixels(pairs / "test/all_strokes/000000.png"))) == {0, 255}
-    code, _, error = cli("synth", "-o", pairs / "test", "--backgrounds", *materials["backgrounds"], "--fonts", *materials["fonts"])
+    code, _, error = cli(
+        "synth",
+        "-o",
+        pairs / "test",
+        "--backgrounds",
+        *materials["backgrounds"],
+        "--fonts",
+        *materials["fonts"],
+    )
     assert code == 1 and "--overwrite" in error
 
 
@@ -41,7 +60,15 @@ def test_an_empty_folder_is_named(materials, tmp_path, empty):
 
 def test_the_registered_data_sets_give_their_models_samples(materials, pairs):
     inputs = SyntheticTextDataset(4, size=(32, 48), **materials)[9]["inputs"]
-    assert {k: v.shape[2] for k, v in inputs.items()} == {"image": 3, "label": 3, "strokes": 1, "mask": 1, "soft_mask": 1}
-    crops = TextDetectionDataset([str(pairs / "train/all_images")], 9, (64, 64), synthesiser=materials)
+    assert {k: v.shape[2] for k, v in inputs.items()} == {
+        "image": 3,
+        "label": 3,
+        "strokes": 1,
+        "mask": 1,
+        "soft_mask": 1,
+    }
+    crops = TextDetectionDataset(
+        [str(pairs / "train/all_images")], 9, (64, 64), synthesiser=materials
+    )
     counts = [len(crops[i]["data_samples"].gt_instances.polygons) for i in range(40)]
     assert crops[0]["inputs"].shape == (3, 64, 64) and min(counts) == 0 < max(counts)

@@ -7,10 +7,10 @@ import subprocess
 import sys
 
 import torch
-from support import ROOT, tiny
 
 from ctrnet.engine import stages
 from ctrnet.io.weights import read_pickled
+from support import ROOT, tiny
 
 PROBES = """
 import os, signal, torch
@@ -40,7 +40,13 @@ def probed(cfg, folder):
 
 
 def run(folder, *command, **env):
-    env = {**os.environ, "PYTHONPATH": str(folder), "PYTHON": sys.executable, "CUDA_VISIBLE_DEVICES": "", **env}
+    env = {
+        **os.environ,
+        "PYTHONPATH": str(folder),
+        "PYTHON": sys.executable,
+        "CUDA_VISIBLE_DEVICES": "",
+        **env,
+    }
     return subprocess.run(command, env=env, capture_output=True, text=True, timeout=300)
 
 
@@ -53,15 +59,26 @@ def test_two_processes_agree_and_count_each_image_once(registered, pairs, tmp_pa
     cfg.val_dataloader.dataset.split = "test"  # five images, so that one rank has a spare
     with socket.create_server(("127.0.0.1", 0)) as spare:
         port = spare.getsockname()[1]
-    result = run(tmp_path, ROOT / "tools/dist_train.sh", probed(cfg.copy(), tmp_path), "2", PORT=str(port), GLOO_SOCKET_IFNAME=socket.if_indextoname(1))
+    result = run(
+        tmp_path,
+        ROOT / "tools/dist_train.sh",
+        probed(cfg.copy(), tmp_path),
+        "2",
+        PORT=str(port),
+        GLOO_SOCKET_IFNAME=socket.if_indextoname(1),
+    )
     assert result.returncode == 0, result.stderr[-3000:]
     for folder in (work / "pan", work / "structure", work):
         assert same(*(torch.load(folder / f"rank{rank}.pt") for rank in (0, 1)))
     assert not same(*(torch.load(work / f"batch{rank}.pt") for rank in (0, 1)))
 
     together = json.loads((work / "best.json").read_text())
-    alone = stages.test(tiny("ctrnet_enstext.py", pairs, tmp_path / "alone"), str(work / "best.pth"))
-    assert together["images"] == 5 and abs(together["given/com/psnr"] - alone["given/com/psnr"]) < 1e-3
+    alone = stages.test(
+        tiny("ctrnet_enstext.py", pairs, tmp_path / "alone"), str(work / "best.pth")
+    )
+    assert (
+        together["images"] == 5 and abs(together["given/com/psnr"] - alone["given/com/psnr"]) < 1e-3
+    )
 
 
 def test_a_killed_run_resumes_to_the_same_weights(pairs, tmp_path):
@@ -72,7 +89,9 @@ def test_a_killed_run_resumes_to_the_same_weights(pairs, tmp_path):
     assert run(tmp_path, *train, tmp_path / "whole").returncode == 0
     assert run(tmp_path, *train, tmp_path / "cut", KILL_AT="5").returncode == -9
     assert run(tmp_path, *train, tmp_path / "cut", "--resume").returncode == 0
-    assert same(*(read_pickled(tmp_path / name / "iter_7.pth")["state_dict"] for name in ("whole", "cut")))
+    assert same(
+        *(read_pickled(tmp_path / name / "iter_7.pth")["state_dict"] for name in ("whole", "cut"))
+    )
 
 
 def test_the_slurm_script_hands_srun_the_job(tmp_path):

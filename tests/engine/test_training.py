@@ -6,11 +6,11 @@ from pathlib import Path
 import pytest
 import torch
 from mmengine import Config
-from support import ROOT, pixels, tiny
 
 import ctrnet
 from ctrnet.engine import stages
 from ctrnet.io.weights import SHIPPED, read_pickled, read_weights
+from support import ROOT, pixels, tiny
 
 pytestmark = pytest.mark.usefixtures("registered")
 ABLATIONS = sorted(f"ablations/{path.name}" for path in (ROOT / "configs/ablations").glob("*.py"))
@@ -27,12 +27,16 @@ def joint_only(pairs, work_dir, config="ctrnet_enstext.py", steps=2):
     return cfg
 
 
-def test_one_command_runs_every_stage_and_the_results_work(pairs, tmp_path, monkeypatch, cli, photo):
+def test_one_command_runs_every_stage_and_the_results_work(
+    pairs, tmp_path, monkeypatch, cli, photo
+):
     cfg = tiny("ctrnet_enstext.py", pairs, work := tmp_path / "work")
     cfg.optim_wrapper.generator.optimizer.lr = 1e-6
     cfg.dump(config := tmp_path / "tiny.py")
     tool("train.py", monkeypatch, config)
-    structure, joint = (read_pickled(work / folder / "iter_2.pth")["state_dict"] for folder in ("structure", "."))
+    structure, joint = (
+        read_pickled(work / folder / "iter_2.pth")["state_dict"] for folder in ("structure", ".")
+    )
     key = "generator.structure_generator.laterals.0.0.weight"
     assert 0 < (joint[key] - structure[key]).abs().max() < 1e-4
     assert {name.split(".")[0] for name in joint} == {"generator", "discriminator"}
@@ -41,10 +45,26 @@ def test_one_command_runs_every_stage_and_the_results_work(pairs, tmp_path, monk
     from tensorboard.backend.event_processing.event_accumulator import EventAccumulator
 
     tags = EventAccumulator(str(next(work.glob("*/vis_data")))).Reload().Tags()
-    assert "sample_0" in tags["images"] and {"loss_style", "loss_discriminator", "given/com/psnr"} <= set(tags["scalars"])
+    assert "sample_0" in tags["images"] and {
+        "loss_style",
+        "loss_discriminator",
+        "given/com/psnr",
+    } <= set(tags["scalars"])
 
-    options = "--cfg-options", "model.test_cfg.polygons=[given,detected]", "model.test_cfg.outputs=[com,out]"
-    tool("test.py", monkeypatch, config, work / "best.pth", "--out", tmp_path / "figures.json", *options)
+    options = (
+        "--cfg-options",
+        "model.test_cfg.polygons=[given,detected]",
+        "model.test_cfg.outputs=[com,out]",
+    )
+    tool(
+        "test.py",
+        monkeypatch,
+        config,
+        work / "best.pth",
+        "--out",
+        tmp_path / "figures.json",
+        *options,
+    )
     figures = json.loads((tmp_path / "figures.json").read_text())
     assert figures["images"] == 5 and figures["given/com/psnr"] > figures["given/out/psnr"]
     assert {"detected/com/mssim", "detected/out/age"} <= figures.keys()
@@ -71,10 +91,18 @@ def test_every_variant_builds_and_steps(pairs, tmp_path, config):
     assert cfg.pretty_text != joint_only(pairs, tmp_path).pretty_text
     runner = stages.build_runner(cfg)
     model, before = runner.model, [p.clone() for p in runner.model.generator.parameters()]
-    log = model.train_step(next(iter(runner.train_dataloader)), runner.build_optim_wrapper(cfg.optim_wrapper))
-    assert log.keys() == {"loss", "loss_discriminator", *(f"loss_{k}" for k, v in cfg.model.losses.items() if v)}
+    log = model.train_step(
+        next(iter(runner.train_dataloader)), runner.build_optim_wrapper(cfg.optim_wrapper)
+    )
+    assert log.keys() == {
+        "loss",
+        "loss_discriminator",
+        *(f"loss_{k}" for k, v in cfg.model.losses.items() if v),
+    }
     assert all(value.isfinite() for value in log.values())
-    moved = [not torch.equal(a, b) for a, b in zip(before, model.generator.parameters(), strict=True)]
+    moved = [
+        not torch.equal(a, b) for a, b in zip(before, model.generator.parameters(), strict=True)
+    ]
     assert sum(moved) > 0.9 * len(moved)
 
 
@@ -102,13 +130,28 @@ def test_a_full_disk_leaves_the_last_checkpoint(pairs, tmp_path, monkeypatch):
     cfg.default_hooks.checkpoint.keep = 1
     with pytest.raises(OSError, match="No space"):
         stages.train(cfg)
-    assert [p.name for p in tmp_path.iterdir() if p.suffix in (".pth", ".partial")] == ["iter_2.pth"]
+    assert [p.name for p in tmp_path.iterdir() if p.suffix in (".pth", ".partial")] == [
+        "iter_2.pth"
+    ]
     assert ctrnet.load_model((tmp_path / "last_checkpoint").read_text()).cfg["type"] == "CTRNet"
 
 
 def test_fine_tuning_starts_from_lite_and_erases(pairs, tmp_path, monkeypatch, cli, photo):
-    options = f"data_root={pairs / 'train'}", "train_cfg.max_iters=2", "train_dataloader.batch_size=2", "train_dataloader.num_workers=0"
-    tool("train.py", monkeypatch, ROOT / "configs/lite_finetune.py", "--work-dir", tmp_path / "w", "--cfg-options", *options)
+    options = (
+        f"data_root={pairs / 'train'}",
+        "train_cfg.max_iters=2",
+        "train_dataloader.batch_size=2",
+        "train_dataloader.num_workers=0",
+    )
+    tool(
+        "train.py",
+        monkeypatch,
+        ROOT / "configs/lite_finetune.py",
+        "--work-dir",
+        tmp_path / "w",
+        "--cfg-options",
+        *options,
+    )
     shipped, tuned = (read_weights(path)[1] for path in (SHIPPED["lite"], tmp_path / "w/best.pth"))
     key = "generator.encoder_decoder.stem.0.weight"
     assert 0 < (tuned[key] - shipped[key]).abs().max() < 0.01
@@ -120,13 +163,27 @@ def test_fine_tuning_starts_from_lite_and_erases(pairs, tmp_path, monkeypatch, c
 @pytest.mark.parametrize("name", ["lite", "pan_lite"])
 def test_shipped_weights_continue_training_from_their_config(materials, pairs, tmp_path, name):
     cfg = Config.fromfile(ROOT / f"configs/{name}.py")
-    data = materials if name == "lite" else {"photos": [str(pairs / "train/all_images")], "synthesiser": materials}
+    data = (
+        materials
+        if name == "lite"
+        else {"photos": [str(pairs / "train/all_images")], "synthesiser": materials}
+    )
     cfg.merge_from_dict(
-        {"train_dataloader": {"batch_size": 2, "dataset": data}, "train_cfg.max_iters": 1, "load_from": name, "work_dir": str(tmp_path)}
+        {
+            "train_dataloader": {"batch_size": 2, "dataset": data},
+            "train_cfg.max_iters": 1,
+            "load_from": name,
+            "work_dir": str(tmp_path),
+        }
     )
     cfg.val_dataloader = cfg.val_evaluator = cfg.val_cfg = None
     if name == "pan_lite":
         cfg.model.backbone.pretrained = False
-    (config, trained), (shipped_config, shipped) = read_weights(Path(stages.train(cfg))), read_weights(SHIPPED[name])
-    assert config.get("generator") == shipped_config.get("generator") and config.get("erasing") == shipped_config.get("erasing")
+    (config, trained), (shipped_config, shipped) = (
+        read_weights(Path(stages.train(cfg))),
+        read_weights(SHIPPED[name]),
+    )
+    assert config.get("generator") == shipped_config.get("generator") and config.get(
+        "erasing"
+    ) == shipped_config.get("erasing")
     assert 0 < max((trained[k] - v).abs().max() for k, v in shipped.items() if v.ndim == 4) < 0.01

@@ -12,9 +12,9 @@ from ctrnet.geometry import Box, hard_mask, soft_mask
 
 shapes = st.tuples(st.integers(1, 300), st.integers(1, 300))
 words = st.lists(
-    st.tuples(st.integers(-30, 280), st.integers(-30, 280), st.integers(6, 250), st.integers(6, 170)).map(
-        lambda w: np.array([[0, 0], [1, 0], [1, 1], [0, 1]], float) * w[2:] + w[:2]
-    ),
+    st.tuples(
+        st.integers(-30, 280), st.integers(-30, 280), st.integers(6, 250), st.integers(6, 170)
+    ).map(lambda w: np.array([[0, 0], [1, 0], [1, 1], [0, 1]], float) * w[2:] + w[:2]),
     max_size=4,
 )
 SETTINGS = Settings(max_window=192)

@@ -6,10 +6,10 @@ import cv2
 import numpy as np
 import pytest
 from PIL import Image
-from support import sign
 
 from ctrnet.erasing.selection import Selection
 from ctrnet.io.frames import Frame
+from support import sign
 
 linux = pytest.mark.skipif(sys.platform != "linux", reason="reads /proc")
 
@@ -24,7 +24,14 @@ def erase(pipeline, picture, polygons=None):
         ((48, 96), [("Fresh bread", 8, 16, 12)]),
         ((300, 1100), [("SALE", 60, -85, 400)]),
         ((20000, 1000), [("Terms and conditions", 100, y, 12) for y in (30, 9990, 19970)]),
-        ((6000, 8000), [("OPEN", 500, 300, 2400), ("Weekly market", 900, 4000, 200), ("Printed matter", 7000, 5500, 12)]),
+        (
+            (6000, 8000),
+            [
+                ("OPEN", 500, 300, 2400),
+                ("Weekly market", 900, 4000, 200),
+                ("Printed matter", 7000, 5500, 12),
+            ],
+        ),
     ],
     ids=["thumbnail", "full height", "screenshot", "48 MP"],
 )
@@ -33,15 +40,25 @@ def test_letters_of_any_size_on_images_of_any_size(pipeline, shape, words):
     result = erase(pipeline, scene.picture)
     for polygon in scene.polygons:
         (x0, y0), (x1, y1) = polygon[0].clip(0).astype(int), polygon[2].astype(int)
-        part = scene._replace(picture=scene.picture.crop((x0, y0, x1, y1)), clean=scene.clean.crop((x0, y0, x1, y1)))
+        part = scene._replace(
+            picture=scene.picture.crop((x0, y0, x1, y1)), clean=scene.clean.crop((x0, y0, x1, y1))
+        )
         assert part.left(np.asarray(Image.fromarray(result).crop((x0, y0, x1, y1)))) < 0.12
 
 
 def test_tiles_leave_no_seams(pipeline):
-    scene = sign((400, 900), [("The quick brown fox jumps over the lazy dog again", 20, y, 36) for y in range(10, 360, 45)])
+    scene = sign(
+        (400, 900),
+        [
+            ("The quick brown fox jumps over the lazy dog again", 20, y, 36)
+            for y in range(10, 360, 45)
+        ],
+    )
     results = []
     for size in (256, 2048):
-        eraser = replace(pipeline.eraser, settings=replace(pipeline.eraser.settings, max_window=size))
+        eraser = replace(
+            pipeline.eraser, settings=replace(pipeline.eraser.settings, max_window=size)
+        )
         results.append(erase(replace(pipeline, eraser=eraser), scene.picture, scene.polygons))
     assert cv2.absdiff(*results).max() <= 3
 
@@ -49,23 +66,41 @@ def test_tiles_leave_no_seams(pipeline):
 def test_eight_times_the_size_loses_little(pipeline, materials):
     from ctrnet.datasets.synthesis import Synthesiser
 
-    synthesiser, losses = Synthesiser(**materials, size=(192, 192), text_height=(14, 48), keep=0, seed=5), []
+    synthesiser, losses = (
+        Synthesiser(**materials, size=(192, 192), text_height=(14, 48), keep=0, seed=5),
+        [],
+    )
     for number in range(12):
         scene = synthesiser.scene(number)
-        image, label = (cv2.resize(x, None, fx=8, fy=8, interpolation=cv2.INTER_CUBIC) for x in scene[:2])
-        losses.append(cv2.PSNR(erase(pipeline, scene.image), scene.label) - cv2.PSNR(erase(pipeline, image), label))
+        image, label = (
+            cv2.resize(x, None, fx=8, fy=8, interpolation=cv2.INTER_CUBIC) for x in scene[:2]
+        )
+        losses.append(
+            cv2.PSNR(erase(pipeline, scene.image), scene.label)
+            - cv2.PSNR(erase(pipeline, image), label)
+        )
     assert np.mean(losses) < 1.5
 
 
 def peak_megabytes(*arguments):
-    script = "import sys; from ctrnet.cli import main; assert not main(sys.argv[1:]); print(open('/proc/self/status').read())"
-    status = subprocess.run([sys.executable, "-c", script, "erase", "--device=cpu", *arguments], capture_output=True, text=True, check=True)
+    script = (
+        "import sys; from ctrnet.cli import main; assert not main(sys.argv[1:])\n"
+        "print(open('/proc/self/status').read())"
+    )
+    status = subprocess.run(
+        [sys.executable, "-c", script, "erase", "--device=cpu", *arguments],
+        capture_output=True,
+        text=True,
+        check=True,
+    )
     return int(status.stdout.split("VmHWM:")[1].split()[0]) / 1024
 
 
 @linux
 def test_a_24_mp_photo_stays_under_2_gb(pipeline, tmp_path):
-    sign((4000, 6000), [("OPEN", 100, 100, 2000), ("Weekly market", 900, 3000, 200)]).picture.save(tmp_path / "a.jpg")
+    sign((4000, 6000), [("OPEN", 100, 100, 2000), ("Weekly market", 900, 3000, 200)]).picture.save(
+        tmp_path / "a.jpg"
+    )
     assert peak_megabytes(tmp_path / "a.jpg") < 2000
 
 
@@ -75,6 +110,8 @@ def test_memory_is_flat_over_many_files(pipeline, tmp_path):
     for count in (100, 1000):
         (folder := tmp_path / str(count)).mkdir()
         for i in range(count):
-            sign((40 + i % 50, 100 + i % 70), [("Exit", 10, 5, 24)]).picture.save(folder / f"{i}.jpg")
+            sign((40 + i % 50, 100 + i % 70), [("Exit", 10, 5, 24)]).picture.save(
+                folder / f"{i}.jpg"
+            )
         peaks.append(peak_megabytes(folder))
     assert peaks[1] < peaks[0] + 20

@@ -5,12 +5,12 @@ import pytest
 import torch
 from scipy import linalg
 from skimage.metrics import structural_similarity
-from support import SHARED, needs_shared, sign
 
 from ctrnet.evaluation.fid import frechet_distance
 from ctrnet.evaluation.pixels import MS_SSIM_WEIGHTS, pixel_scores
 from ctrnet.evaluation.scorer import detection_scores
 from ctrnet.io.polygons import format_polygons
+from support import SHARED, needs_shared, sign
 
 SIGN = sign()
 
@@ -29,16 +29,29 @@ def test_a_square_of_known_error():
     result = label.copy()
     result[100:164, 100:164] = 151
     scores = pixel_scores(result, label)
-    expected = {"mse": 0.04 / 64, "psnr": 10 * np.log10(1600), "age": 51 / 64, "peps": 1 / 64, "pceps": (62 / 512) ** 2}
+    expected = {
+        "mse": 0.04 / 64,
+        "psnr": 10 * np.log10(1600),
+        "age": 51 / 64,
+        "peps": 1 / 64,
+        "pceps": (62 / 512) ** 2,
+    }
     assert {key: scores[key] for key in expected} == pytest.approx(expected)
 
 
 def test_ms_ssim_against_scikit_image():
-    a, b = (np.asarray(x.convert("L"), float) for x in sign((512, 512), [("Words", 60, 90, 120)])[:2])
+    a, b = (
+        np.asarray(x.convert("L"), float) for x in sign((512, 512), [("Words", 60, 90, 120)])[:2]
+    )
     ours, expected = pixel_scores(*(np.dstack([x] * 3).astype(np.uint8) for x in (a, b))), 1
     for level, weight in enumerate(MS_SSIM_WEIGHTS):
         k1 = 0.01 if level == 4 else 1e4  # a huge constant leaves the contrast-structure term
-        expected *= structural_similarity(a, b, data_range=255, gaussian_weights=True, use_sample_covariance=False, K1=k1) ** weight
+        expected *= (
+            structural_similarity(
+                a, b, data_range=255, gaussian_weights=True, use_sample_covariance=False, K1=k1
+            )
+            ** weight
+        )
         a, b = (x.reshape(len(x) // 2, 2, -1, 2).mean((1, 3)) for x in (a, b))
     assert ours["ms_ssim"] == pytest.approx(expected, 1e-5) and ours["ms_ssim"] < ours["mssim"]
 
@@ -46,7 +59,9 @@ def test_ms_ssim_against_scikit_image():
 def test_frechet_distance_against_the_matrix_root():
     a, b = np.random.default_rng(0).normal(size=(2, 50, 6)) * [[[1]], [[2]]]
     cov_a, cov_b = np.cov(a.T), np.cov(b.T)
-    expected = np.square(a.mean(0) - b.mean(0)).sum() + np.trace(cov_a + cov_b - 2 * linalg.sqrtm(cov_a @ cov_b))
+    expected = np.square(a.mean(0) - b.mean(0)).sum() + np.trace(
+        cov_a + cov_b - 2 * linalg.sqrtm(cov_a @ cov_b)
+    )
     assert frechet_distance(a, b) == pytest.approx(expected.real)
 
 
@@ -73,7 +88,10 @@ def test_folders_with_fid_and_detection(cli, tmp_path):
         scene.clean.save(tmp_path / f"clean/{name}.bmp")
         (tmp_path / f"marks/{name}.txt").write_bytes(format_polygons(scene.polygons))
     options = "--json", "--fid", tmp_path / "inception.pth", "--polygons", tmp_path / "marks"
-    text, clean = (json.loads(cli("evaluate", tmp_path / f, tmp_path / "clean", *options)[1]) for f in ("text", "clean"))
+    text, clean = (
+        json.loads(cli("evaluate", tmp_path / f, tmp_path / "clean", *options)[1])
+        for f in ("text", "clean")
+    )
     assert text["fid"] > 1e-3 > abs(clean["fid"]) and (text["recall"], clean["recall"]) == (1, 0)
 
     (tmp_path / "text/b.png").unlink()

@@ -39,7 +39,14 @@ def test_files_as_people_save_them(tmp_path, data):
 
 @pytest.mark.parametrize(
     "line",
-    ["1,2,3,4", "words", "1,2,30,2,30,14,1", "1,2,30,2,30,14,x,14", "1,2,30,2,30,1e99", "1,5;2,5;30,5;2,5;30,5;14,5"],
+    [
+        "1,2,3,4",
+        "words",
+        "1,2,30,2,30,14,1",
+        "1,2,30,2,30,14,x,14",
+        "1,2,30,2,30,1e99",
+        "1,5;2,5;30,5;2,5;30,5;14,5",
+    ],
 )
 def test_a_malformed_line_is_named(tmp_path, line):
     (tmp_path / "a.txt").write_text(f"{LINE}\n\n{line}\n")

@@ -10,12 +10,19 @@ from ctrnet.io.weights import SHIPPED, describe, read_weights
 
 
 def test_shipped_files_describe_themselves_and_are_small():
-    assert {name: ctrnet.load_model(name).cfg["type"] for name in SHIPPED} == {"lite": "CTRNet", "pan_lite": "PANet"}
+    assert {name: ctrnet.load_model(name).cfg["type"] for name in SHIPPED} == {
+        "lite": "CTRNet",
+        "pan_lite": "PANet",
+    }
     sizes = [path.stat().st_size for path in SHIPPED.values()]
     assert max(sizes) <= 10e6 and sum(sizes) <= 25e6
 
 
-@pytest.mark.parametrize("data", [b"", b"junk" * 50, SHIPPED["lite"].read_bytes()[:100_000]], ids=["empty", "junk", "cut"])
+@pytest.mark.parametrize(
+    "data",
+    [b"", b"junk" * 50, SHIPPED["lite"].read_bytes()[:100_000]],
+    ids=["empty", "junk", "cut"],
+)
 def test_damaged_files_get_one_line(cli, photo, tmp_path, data):
     (tmp_path / "w.safetensors").write_bytes(data)
     code, _, error = cli("erase", photo, "--model", tmp_path / "w.safetensors")

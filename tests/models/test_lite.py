@@ -2,11 +2,11 @@ import numpy as np
 import torch
 from hypothesis import given
 from hypothesis import strategies as st
-from support import sign
 
 import ctrnet
 from ctrnet.models.graphs import EraserGraph
 from ctrnet.models.structure import push_pull
+from support import sign
 
 
 def test_the_result_does_not_depend_on_the_windows_size(pipeline):

@@ -23,9 +23,7 @@ def _boxes(values: Any) -> list[Box]:
         boxes = [Box(*map(round, row)) for row in rows]
     for box in boxes:
         if not box.area:
-            raise CTRNetError(
-                f"the box {','.join(map(str, box))} is empty; it needs X0 < X1 and Y0 < Y1"
-            )
+            raise CTRNetError(f"the box {box} is empty; it needs X0 < X1 and Y0 < Y1")
     return boxes
 
 
@@ -50,7 +48,8 @@ class Choices:
             raise CTRNetError("give polygons or a mask, not both")
         if invert_mask and mask is None:
             raise CTRNetError("there is no mask to invert")
-        self.polygons, self.mask, self.invert_mask = polygons, mask, invert_mask
+        self.polygons: Any = polygons
+        self.mask, self.invert_mask = mask, invert_mask
         self.boxes, self.keep = _boxes(box), _boxes(keep)
         given = mask if polygons is None else polygons
         self.path = Path(given) if isinstance(given, str | Path) else None
@@ -72,7 +71,7 @@ class Choices:
                 [r.polygon for r in read_regions(path)]
                 if path
                 else [as_polygon(p) for p in self.polygons]
-            )  # type: ignore[union-attr]
+            )
         elif self.mask is not None:
             frame = read_frame(path) if path else _mask_frame(np.asarray(self.mask))
             mask = read_mask(frame, shape, self.invert_mask, path or "mask")

@@ -31,7 +31,8 @@ def find_sources(inputs: Iterable[str | Path], out: Path | None = None) -> list[
     """Each image once, with its name. Our own earlier results are not among them."""
     paths = [Path(path) for path in inputs]
     named = {path.with_suffix("") for path in paths if path.name}
-    target, found = out and out.resolve(), {}
+    target = out and out.resolve()
+    found: dict[str, tuple[Path, Path]] = {}
     for path in paths:
         if path.is_dir():
             files = [file for file in find_files([path], IMAGE_SUFFIXES) if not _is_ours(file)]

@@ -158,7 +158,7 @@ def _words(detector: DetectorChoice) -> list[str]:
 def load_detector(detector: DetectorChoice, device: str | None = None) -> Detector:
     device = str(device or default_device())
     if path := _pan_weights(detector):
-        return PANDetector(*_networks([path], device, None))
+        return PANDetector(_networks([path], device, None)[0])
     return _mmocr_detector(device, *_words(detector))
 
 

@@ -70,7 +70,8 @@ def _erase(parser: argparse.ArgumentParser) -> None:
         "--detector",
         nargs="+",
         metavar=("NAME_OR_FILE", "CHECKPOINT"),
-        help="pan_lite (default), a PAN trained here, an mmocr detector's name, or its config and checkpoint",
+        help="pan_lite (default), a PAN trained here, an mmocr detector's name, "
+        "or its config and checkpoint",
     )
     add("--device", help="cpu, cuda, cuda:1, ... (default: cuda if there is one)")
 

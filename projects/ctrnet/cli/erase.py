@@ -25,7 +25,7 @@ def _count(number: int, noun: str) -> str:
 def _say(text: str, error: bool = False) -> None:
     """Print above the progress bar. A file's name cannot move the cursor or break the line."""
     shown = "".join(
-        c if c.isprintable() or c.isspace() and c > "\x9f" else repr(c)[1:-1] for c in text
+        c if c.isprintable() or (c.isspace() and c > "\x9f") else repr(c)[1:-1] for c in text
     )
     stream = sys.stderr if error else sys.stdout
     tqdm.write(shown.encode(stream.encoding, "backslashreplace").decode(stream.encoding), stream)

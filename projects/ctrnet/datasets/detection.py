@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Sequence
+from itertools import product
 from typing import Any
 
 import cv2
@@ -9,11 +10,16 @@ import numpy as np
 from mmagic.registry import DATASETS
 from torch.utils.data import Dataset
 
+from ctrnet.datasets.negatives import add_repeats
 from ctrnet.datasets.photos import Photos
 from ctrnet.datasets.samples import detection_sample
-from ctrnet.datasets.synthesis import Synthesiser, surfaces
+from ctrnet.datasets.synthesis import Scene, Synthesiser, surfaces
 from ctrnet.datasets.synthesis.chance import LUMA, Chance
-from ctrnet.geometry import thickness
+from ctrnet.geometry import Box, thickness
+
+
+Crop = tuple[np.ndarray, list[np.ndarray], list[bool]]  # image, polygons, which to ignore
+SMALLEST = 4.0  # lower letters are a texture
 
 
 def _recolour(chance: Chance, image: np.ndarray) -> np.ndarray:
@@ -26,6 +32,13 @@ def _recolour(chance: Chance, image: np.ndarray) -> np.ndarray:
     return cv2.transform(image, np.column_stack([gain * mix, offset]))
 
 
+def _is_faint(scene: Scene, polygon: np.ndarray) -> bool:
+    """Whether a word is lost in its background. Finding those would take guessing."""
+    box = Box.around(polygon).clip(Box.of(scene.image.shape)).slices
+    ink = cv2.absdiff(scene.image[box], scene.label[box]).std()
+    return bool(ink < max(4, 0.6 * cv2.meanStdDev(scene.label[box])[1].mean()))
+
+
 @DATASETS.register_module()
 class TextDetectionDataset(Dataset):
     """An endless, seeded mix of crops in mmocr's format, as RGB.
@@ -35,6 +48,7 @@ class TextDetectionDataset(Dataset):
         text_height: Photos are scaled to bring one of their words into this range. Words far
             outside it are ignored, since detection meets them at another scale.
         real: The share of crops taken from `photos`.
+        distant: The share of those that show whole photos, very small.
         blank: The share of the others that get no text.
         synthesiser: Arguments of `Synthesiser`; None trains on `photos` alone.
     """
@@ -44,15 +58,16 @@ class TextDetectionDataset(Dataset):
         photos: Sequence[str],
         length: int,
         size: tuple[int, int] = (256, 256),
-        text_height: tuple[float, float] = (8, 72),
-        real: float = 0.55,
+        text_height: tuple[float, float] = (8, 64),
+        real: float = 0.62,
+        distant: float = 0.25,
         blank: float = 0.25,
         synthesiser: dict[str, Any] | None = None,
         seed: int = 0,
     ) -> None:
         self.photos, self.metainfo = Photos(photos), {"name": "text detection"}
         self.length, self.size, self.text_height = length, (size[0], size[1]), text_height
-        self.real, self.blank, self.seed = real, blank, seed
+        self.real, self.distant, self.blank, self.seed = real, distant, blank, seed
         self.synthesiser = synthesiser and Synthesiser(
             **synthesiser, size=size, text_height=text_height, keep=0, looseness=0, seed=seed
         )
@@ -60,7 +75,43 @@ class TextDetectionDataset(Dataset):
     def __len__(self) -> int:
         return self.length
 
-    def _real_crop(self, chance: Chance) -> tuple[np.ndarray, list[np.ndarray], list[bool]]:
+    def _distant_views(self, chance: Chance) -> Crop:
+        """Four whole photos, as small as the top of the pyramid sees them.
+
+        Without these, any object of a letter's size passes for one.
+        """
+        cell = (self.size[0] // 2, self.size[1] // 2)
+        image, polygons, ignored = np.zeros((*self.size, 3), np.uint8), [], []
+        for y, x in product((0, cell[0]), (0, cell[1])):
+            photos = (
+                self.synthesiser.photos if self.synthesiser and chance.happens(0.4) else self.photos
+            )
+            photo = photos[chance.randrange(len(photos))]
+            scale = chance.log_uniform(0.6, 2) * max(cell) / max(photo.image.shape)
+            view = photo.random_view(chance, cell, scale, chance.gauss(0, 0.05))
+            image[y : y + cell[0], x : x + cell[1]] = view._replace(
+                border=cv2.BORDER_CONSTANT
+            ).render(photo.image)
+            for polygon, illegible in zip(view.polygons(photo), photo.illegible, strict=True):
+                if thickness(polygon) > SMALLEST:
+                    polygons.append(polygon.clip(0, cell[::-1]) + (x, y))
+                    ignored.append(illegible)
+        return image, polygons, ignored
+
+    def _synthetic_crop(self, chance: Chance, number: int) -> Crop:
+        assert self.synthesiser
+        picture = surfaces.backdrop(chance, self.synthesiser.photos, self.size)
+        blank = chance.happens(self.blank)
+        if chance.happens(0.45 if blank else 0.15):
+            repeated = cv2.merge(list(picture.clip(0, 255).astype(np.uint8)))
+            add_repeats(chance, repeated, self.synthesiser.photos)
+            picture = surfaces.planes(repeated)
+        scene = self.synthesiser.write_on(picture, chance, number)
+        if blank:  # it keeps its signs, rules and pictograms
+            return _recolour(chance, scene.label), [], []
+        return scene.image, scene.polygons, [_is_faint(scene, p) for p in scene.polygons]
+
+    def _real_crop(self, chance: Chance) -> Crop:
         photo = self.photos[chance.randrange(len(self.photos))]
         legible = [p for p, skip in zip(photo.polygons, photo.illegible, strict=True) if not skip]
         scale, near = chance.log_uniform(0.4, 1.6), None
@@ -77,21 +128,14 @@ class TextDetectionDataset(Dataset):
 
     def __getitem__(self, index: int) -> dict:
         chance = Chance(f"{self.seed} crop {index}")
-        if not self.synthesiser or chance.happens(self.real):
-            image, polygons, ignored = self._real_crop(chance)
-            image = _recolour(chance, image) if chance.happens(0.7) else image
+        if self.synthesiser and not chance.happens(self.real):
+            image, polygons, ignored = self._synthetic_crop(chance, index // 2)
         else:
-            picture = surfaces.backdrop(chance, self.synthesiser.photos, self.size)
-            if chance.happens(self.blank):
-                image, polygons = (
-                    _recolour(chance, cv2.merge(list(picture.clip(0, 255).astype(np.uint8)))),
-                    [],
-                )
-            else:
-                image, _, polygons, _ = self.synthesiser.write_on(picture, chance, index // 2)
-            ignored = [False] * len(polygons)
+            crop = self._distant_views if chance.happens(self.distant) else self._real_crop
+            image, polygons, ignored = crop(chance)
+            image = _recolour(chance, image) if chance.happens(0.7) else image
 
-        low, high = 0.6 * self.text_height[0], 2 * self.text_height[1]
+        low, high = SMALLEST, 1.5 * self.text_height[1]
         ignored = [
             skip or not low < thickness(p) < high for p, skip in zip(polygons, ignored, strict=True)
         ]

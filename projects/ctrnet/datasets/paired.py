@@ -32,7 +32,7 @@ def _difference(image: np.ndarray, label: np.ndarray) -> np.ndarray:
 
 
 def changed_regions(image: np.ndarray, label: np.ndarray) -> list[np.ndarray]:
-    """Boxes around the words by which a pair differs. They give the answer away: never test on them."""
+    """Boxes around the words by which a pair differs. They leak the answer: never test on them."""
     strokes = (_difference(image, label) > TEXT_LEVELS).view(np.uint8)
     words = cv2.dilate(
         cv2.morphologyEx(strokes, cv2.MORPH_CLOSE, np.ones((5, 11))), np.ones((3, 3))

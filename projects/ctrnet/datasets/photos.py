@@ -51,7 +51,7 @@ class Photo(NamedTuple):
         angle: float = 0,
         near: np.ndarray | None = None,
     ) -> View:
-        """A view at some scale and angle, inside the photo where it fits, showing `near` if given."""
+        """A view at some scale and angle, inside the photo if it fits, that shows `near`."""
         size, half = np.array(self.image.shape[1::-1]), np.array(shape[::-1]) / 2
         reach = np.minimum(half / scale, size / 2)
         draw = np.array([chance.uniform(-1, 1), chance.uniform(-1, 1)])
@@ -77,10 +77,10 @@ def _load(path: Path) -> Photo:
 
 
 class Photos:
-    """The photos under some folders. Those in an `all_images` folder get polygons from `all_gts`."""
+    """The photos under some folders. Those in `all_images` get polygons from `all_gts`."""
 
-    def __init__(self, folders: Sequence[str]) -> None:
-        self.paths = find_files(folders, IMAGE_SUFFIXES)
+    def __init__(self, folders: Sequence[str], exclude: Sequence[str] = ()) -> None:
+        self.paths = [p for p in find_files(folders, IMAGE_SUFFIXES) if p.stem not in exclude]
         if not self.paths:
             raise CTRNetError(f"no images in {', '.join(folders)}")
 

@@ -1,15 +1,17 @@
 """mmengine's Runner, able to train on several CPUs and to start from our weights files."""
 
 import os
+from functools import partial
 from typing import Any
 
 import torch
 from mmagic.registry import RUNNERS
 from mmengine.device import get_device
 from mmengine.dist import is_distributed
-from mmengine.model import MMDistributedDataParallel, MMSeparateDistributedDataParallel
+from mmengine.model import MMDistributedDataParallel
 from mmengine.runner import Runner
 from torch import nn
+from torch.nn.parallel import DistributedDataParallel
 
 from ctrnet.engine.optim import keep_depthwise_in_float32
 from ctrnet.models.ctrnet import CTRNet
@@ -18,6 +20,8 @@ from ctrnet.models.loading import load_part
 
 @RUNNERS.register_module()
 class CTRNetRunner(Runner):
+    _has_loaded: bool
+
     def setup_env(self, env_cfg: dict) -> None:
         if self.distributed and get_device() == "cpu" and not is_distributed():
             # mmengine's launchers select a GPU whatever the backend.
@@ -30,21 +34,18 @@ class CTRNetRunner(Runner):
         model.to(memory_format=torch.channels_last)  # type: ignore[call-overload]
         if get_device() == "cpu":
             keep_depthwise_in_float32(model)
-        if not self.distributed or model_wrapper_cfg:
-            return super().wrap_model(model_wrapper_cfg, model)
-        # The generator and the discriminator step apart, and ablations leave layers unused.
-        wrapper = (
-            MMSeparateDistributedDataParallel
-            if isinstance(model, CTRNet)
-            else MMDistributedDataParallel
-        )
-        devices = None if get_device() == "cpu" else [int(os.environ["LOCAL_RANK"])]
-        return wrapper(
-            module=model.to(get_device()),
-            device_ids=devices,
+        if not self.distributed:
+            return super().wrap_model(None, model)
+        wrap = partial(
+            DistributedDataParallel if isinstance(model, CTRNet) else MMDistributedDataParallel,
+            device_ids=None if get_device() == "cpu" else [int(os.environ["LOCAL_RANK"])],
             broadcast_buffers=False,
-            find_unused_parameters=True,
+            find_unused_parameters=True,  # ablations leave layers unused
         )
+        if not isinstance(model.to(get_device()), CTRNet):
+            return wrap(model)
+        model.distribute(wrap)  # type: ignore[operator]
+        return model
 
     def load_or_resume(self) -> None:
         """`load_from` may be any of our weights. Unlike mmengine's, every tensor must fit."""

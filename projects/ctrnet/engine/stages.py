@@ -85,8 +85,8 @@ def train(cfg: Config, amp: bool = False, only: str | None = None) -> str:
 
 def test(cfg: Config, checkpoint: str) -> dict[str, float]:
     """Score a checkpoint. Text is detected by the PAN that was trained with it, if there is one."""
-    if pan := cfg.get("stages", {}).get("pan"):
-        if weights := pan.get("checkpoint") or _latest(str(Path(checkpoint).with_name("pan"))):
-            cfg.model.perception = weights
+    pan = cfg.get("stages", {}).get("pan") or {}
+    if weights := pan.get("checkpoint") or _latest(str(Path(checkpoint).with_name("pan"))):
+        cfg.model.perception = weights
     cfg.load_from, cfg.resume = checkpoint, False
     return build_runner(cfg).test()

@@ -93,7 +93,10 @@ class Eraser:
         support = (soft > 0).view(np.uint8)
         active = (replaced > 0) | (np.abs(after - before).max(0) > VISIBLE)
         if factor > 1:  # enlarging spreads everything by a pixel
-            support, replaced = cv2.erode(support, _NEIGHBOURS, borderValue=(0,)), cv2.dilate(replaced, _NEIGHBOURS)
+            support, replaced = (
+                cv2.erode(support, _NEIGHBOURS, borderValue=(0,)),
+                cv2.dilate(replaced, _NEIGHBOURS),
+            )
         touched = cv2.dilate(active.view(np.uint8), _NEIGHBOURS, iterations=2) & support | (
             mask > 0
         )

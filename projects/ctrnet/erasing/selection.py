@@ -66,9 +66,7 @@ class Selection:
         for boxes, value in ((self.boxes, 1), (self.keep, 0)):
             for box in boxes:
                 if not (inside := box.clip(Box.of(shape))).area:
-                    raise CTRNetError(
-                        f"the box {','.join(map(str, box))} is outside the {shape[1]}x{shape[0]} image"
-                    )
+                    raise CTRNetError(f"the box {box} is outside the {shape[1]}x{shape[0]} image")
                 allowed[inside.slices] = value
         return allowed if self.mask is None else allowed & self.mask
 

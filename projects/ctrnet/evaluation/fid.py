@@ -9,6 +9,7 @@ import numpy as np
 import torch
 from mmagic.evaluation.functional import fid_inception
 from mmengine.device import get_device
+from scipy import linalg
 
 from ctrnet.errors import blaming
 from ctrnet.io.weights import read_pickled
@@ -47,12 +48,9 @@ def frechet_distance(a: np.ndarray, b: np.ndarray) -> float:
     of ABᵀ. That stays exact with fewer images than features, where a matrix root does not.
     """
     root_a, root_b = (
-        np.linalg.qr((x - x.mean(0)) / max(len(x) - 1, 1) ** 0.5, "r")
+        linalg.qr((x - x.mean(0)) / max(len(x) - 1, 1) ** 0.5, mode="r")[0][: x.shape[1]]
         for x in (a.astype(float), b.astype(float))
     )
-    spread = (
-        np.square(root_a).sum()
-        + np.square(root_b).sum()
-        - 2 * np.linalg.norm(root_a @ root_b.T, "nuc")
-    )
+    shared = linalg.svdvals(root_a @ root_b.T).sum()
+    spread = np.square(root_a).sum() + np.square(root_b).sum() - 2 * shared
     return float(np.square(a.mean(0) - b.mean(0)).sum() + spread)

@@ -32,7 +32,7 @@ class Frame:
         shaped = array.size and array.ndim in (2, 3) and np.atleast_3d(array).shape[2] in (1, 3, 4)
         if not shaped or array.dtype not in (np.uint8, np.uint16):
             raise CTRNetError(
-                f"expected a grey, BGR or BGRA array of uint8 or uint16, not {array.dtype} {array.shape}"
+                f"expected grey, BGR or BGRA in uint8 or uint16, not {array.dtype} {array.shape}"
             )
         pixels = _swap_red_and_blue(np.atleast_3d(array))
         return cls(pixels, {1: "L", 3: "RGB", 4: "RGBA"}[pixels.shape[2]])
@@ -52,15 +52,8 @@ class Frame:
     def to_pillow(self) -> Image.Image:
         """In 8 bits."""
         pixels = np.ascontiguousarray(to_8_bits(self.pixels))
-        image = Image.frombuffer(
-            self.mode.replace("1", "L"),
-            pixels.shape[1::-1],
-            pixels,
-            "raw",
-            self.mode.replace("1", "L"),
-            0,
-            1,
-        )  # type: ignore[arg-type]
+        stored = self.mode.replace("1", "L")
+        image = Image.frombytes(stored, pixels.shape[1::-1], pixels.data)
         return image.convert("1", dither=Image.Dither.NONE) if self.mode == "1" else image
 
     def rgb(self) -> np.ndarray:

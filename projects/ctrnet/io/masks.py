@@ -27,12 +27,13 @@ def binarise(frame: Frame) -> np.ndarray:
 def read_mask(frame: Frame, shape: tuple[int, ...], invert: bool, name: object) -> np.ndarray:
     """(H, W) bool, true on text.
 
-    A mask looks inverted if it covers most of the image and nearly all its edge, but not all of it.
+    A mask looks inverted if it covers most of the image and of its edge, but not all.
     """
     mask = binarise(frame) ^ invert
     if mask.shape != shape[:2]:
         raise CTRNetError(
-            f"{name}: the mask's size is {mask.shape[1]}x{mask.shape[0]}, but the image's is {shape[1]}x{shape[0]}"
+            f"{name}: the mask's size is {mask.shape[1]}x{mask.shape[0]}, "
+            f"but the image's is {shape[1]}x{shape[0]}"
         )
     edge = np.concatenate([mask[0], mask[-1], mask[:, 0], mask[:, -1]])
     if 0.6 < mask.mean() < 1 and edge.mean() > 0.7:
@@ -40,7 +41,7 @@ def read_mask(frame: Frame, shape: tuple[int, ...], invert: bool, name: object) 
             "leave out --invert-mask" if invert else "if text is black in it, add --invert-mask"
         )
         raise CTRNetError(
-            f"{name}: the mask looks inverted, as it covers {mask.mean():.0%} of the image; {advice}"
+            f"{name}: the mask looks inverted, covering {mask.mean():.0%} of the image; {advice}"
         )
     return mask
 

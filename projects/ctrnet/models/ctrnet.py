@@ -1,6 +1,6 @@
 """CTRNet as an mmengine model: its parts, its training step and its test step."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import Any
 
 import numpy as np
@@ -49,14 +49,22 @@ class CTRNet(BaseModel):
     ) -> None:
         super().__init__()
         self.generator = MODELS.build(generator)
-        self.discriminator = discriminator and MODELS.build(discriminator)
-        self.losses = nn.ModuleDict(
+        self.discriminator: Any = discriminator and MODELS.build(discriminator)
+        self.losses: Any = nn.ModuleDict(
             {name: MODELS.build(loss) for name, loss in (losses or {}).items() if loss}
         )
+        self._players = {"generator": self.generator, "discriminator": self.discriminator}
         self.settings = Settings(**(erasing or {}))
         self.test_cfg = {"polygons": ["given"], "outputs": ["com"], **(test_cfg or {})}
         self._perception_weights, self._structure_weights = perception, structure_weights
         self._frozen: dict[torch.device, nn.Module] = {}  # not a sub-module, so in no checkpoint
+
+    def distribute(self, wrap: Callable[[nn.Module], nn.Module]) -> None:
+        """Train through DDP wrappers, one for each network since they step apart.
+
+        They stay outside the module tree, so checkpoints have the same keys however they are made.
+        """
+        self._players = {name: wrap(part) for name, part in self._players.items() if part}
 
     def init_weights(self) -> None:
         if self._structure_weights:
@@ -89,39 +97,31 @@ class CTRNet(BaseModel):
 
     def _generate(self, inputs: dict[str, Tensor]) -> tuple[Restoration, dict[str, Tensor]]:
         batch = {name: value.permute(0, 3, 1, 2) / 255 for name, value in inputs.items()}
-        if getattr(self.generator, "module", self.generator).hard_mask:
+        if self.generator.hard_mask:
             batch["soft_mask"] = batch["mask"]  # for the losses too
-        return self.generator(
-            batch["image"], batch["mask"], batch["soft_mask"], batch.get("structure")
-        ), batch
+        arguments = batch["image"], batch["mask"], batch["soft_mask"], batch.get("structure")
+        return self._players["generator"](*arguments), batch
 
     def _losses(self, output: Restoration, batch: dict[str, Tensor]) -> dict[str, Tensor]:
         if "adversarial" in self.losses:
-            critic = getattr(
-                self.discriminator, "module", self.discriminator
-            )  # no gradients to share
-            batch = {**batch, "fake_logits": critic.requires_grad_(False)(output.image)}
-            critic.requires_grad_(True)
+            batch = {**batch, "fake_logits": self.discriminator.requires_grad_(False)(output.image)}
+            self.discriminator.requires_grad_(True)
         return {f"loss_{name}": loss(output, batch) for name, loss in self.losses.items()}
 
-    def train_step(
-        self, data: dict, optim_wrapper: OptimWrapper | OptimWrapperDict
-    ) -> dict[str, Tensor]:
+    def train_step(self, data: dict, optim_wrapper: OptimWrapper | OptimWrapperDict) -> dict[str, Tensor]:
         """Update the generator, then the discriminator."""
-        optimisers: Any = (
-            optim_wrapper
-            if isinstance(optim_wrapper, OptimWrapperDict)
-            else {"generator": optim_wrapper}
-        )
-        with optimisers["generator"].optim_context(self.generator):
+        several = isinstance(optim_wrapper, OptimWrapperDict)
+        optimiser = optim_wrapper["generator"] if several else optim_wrapper
+        with optimiser.optim_context(self._players["generator"]):
             output, batch = self._generate(self.data_preprocessor(data, True)["inputs"])
             total, log = self.parse_losses(self._losses(output, batch))
-        optimisers["generator"].update_params(total)
+        optimiser.update_params(total)
         if "adversarial" in self.losses:
-            with optimisers["discriminator"].optim_context(self.discriminator):
+            optimiser, critic = optim_wrapper["discriminator"], self._players["discriminator"]
+            with optimiser.optim_context(critic):
                 both = torch.cat([batch[self.losses["adversarial"].real], output.image.detach()])
-                log["loss_discriminator"] = discriminator_loss(*self.discriminator(both).chunk(2))
-            optimisers["discriminator"].update_params(log["loss_discriminator"])
+                log["loss_discriminator"] = discriminator_loss(*critic(both).chunk(2))
+            optimiser.update_params(log["loss_discriminator"])
         return log
 
     def test_step(self, data: list) -> list[dict[str, np.ndarray]]:
@@ -131,9 +131,8 @@ class CTRNet(BaseModel):
 
     def pipeline(self) -> Pipeline:
         """The erasing pipeline on this model's own modules."""
-        generator = getattr(self.generator, "module", self.generator)
         return Pipeline(
-            Eraser(EraserGraph(generator).run, self.settings),
+            Eraser(EraserGraph(self.generator).run, self.settings),
             PANDetector(lambda **arrays: DetectorGraph(self.perception).run(**arrays)),
         )
 
@@ -148,7 +147,7 @@ class CTRNet(BaseModel):
             if "com" in self.test_cfg["outputs"]:
                 results[f"{source}/com"] = erased.frame.pixels
             if "out" in self.test_cfg["outputs"]:
-                graph = EraserGraph(getattr(self.generator, "module", self.generator), blend=False)
+                graph = EraserGraph(self.generator, blend=False)
                 out = graph.run(**pipeline.eraser.inputs(image, erased.polygons))[0][0]
                 results[f"{source}/out"] = np.rint(
                     255 * out.transpose(1, 2, 0)[: len(image), : image.shape[1]]

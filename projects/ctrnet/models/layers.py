@@ -1,5 +1,7 @@
 """Small layers that several parts share."""
 
+from typing import Any
+
 from torch import Tensor, nn
 from torch.nn import functional as F
 from torch.nn.utils import spectral_norm
@@ -9,10 +11,10 @@ def conv(
     in_channels: int, out_channels: int, kernel: int = 3, stride: int = 1, reflect: bool = False
 ) -> nn.Conv2d:
     """A convolution that keeps the size, or halves it at stride 2."""
-    padding_mode = "reflect" if reflect else "zeros"
+    padding_mode: Any = "reflect" if reflect else "zeros"
     return nn.Conv2d(
         in_channels, out_channels, kernel, stride, (kernel - 1) // 2, padding_mode=padding_mode
-    )  # type: ignore[arg-type]
+    )
 
 
 def conv_relu(

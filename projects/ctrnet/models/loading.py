@@ -5,6 +5,7 @@ from typing import Any
 
 import torch
 from mmagic.registry import MODELS
+from mmengine.model import BaseModel
 from mmengine.registry import DefaultScope
 from torch import Tensor, nn
 
@@ -64,13 +65,12 @@ def load_part(model: nn.Module, part: str, name_or_file: str | Path) -> None:
     """Fill one sub-module from the same part of a weights file; "" is the whole model."""
     state, prefix = read_weights(locate(name_or_file))[1], f"{part}." if part else ""
     tensors = {key.removeprefix(prefix): v for key, v in state.items() if key.startswith(prefix)}
-    module = model.get_submodule(part)
-    fill(getattr(module, "module", module), tensors, name_or_file)
+    fill(model.get_submodule(part), tensors, name_or_file)
 
 
 def load_model(
     name_or_file: str | Path = DEFAULT_MODEL, device: str | torch.device = "cpu"
-) -> nn.Module:
+) -> BaseModel:
     """A `CTRNet` or a `PANet` in evaluation mode, with its config as `cfg`.
 
     Args:

@@ -42,7 +42,8 @@ _LGCM = {
 _LAYERS = {
     r"conv_block\.1": "conv1", r"conv_block\.4": "conv2", "conv3": "shortcut", "conv2d": "0",
     "batch_norm2d": "norm", "con1": "0", "con2": "1", "con3": "2", "lff": "fuse",
-    r"mlp_shared\.0": "shared", "mlp_gamma": "gamma", "mlp_beta": "beta", r"(layers\.\d)\.conv": r"\1",
+    r"mlp_shared\.0": "shared", "mlp_gamma": "gamma", "mlp_beta": "beta",
+    r"(layers\.\d)\.conv": r"\1",
 }  # fmt: skip
 _PARTS = (
     ("coarse_gen", "structure_generator", _STRUCTURE),

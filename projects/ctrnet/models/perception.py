@@ -1,6 +1,7 @@
 """Text perception: the parts that make mmocr's PANet small and quick to train."""
 
 from collections.abc import Sequence
+from typing import Any
 
 import cv2
 import numpy as np
@@ -29,7 +30,7 @@ class TimmPyramid(nn.Module):
         self.network = self._create(pretrained=False)
 
     def _create(self, pretrained: bool) -> nn.Module:
-        network = timm.create_model(self.name, pretrained)
+        network: Any = timm.create_model(self.name, pretrained)
         network.feature_info = [
             {"module": layer, "num_chs": 1, "reduction": 4 << i}
             for i, layer in enumerate(self.layers)

@@ -9,6 +9,11 @@ from ctrnet.datasets.synthesis.surfaces import clouds
 STROKE_LEVELS = 7  # a pixel that text moves by more is part of a stroke
 
 
+def _differs(difference: np.ndarray, levels: float) -> np.ndarray:
+    red, green, blue = cv2.split(np.abs(difference))
+    return (np.maximum(np.maximum(red, green), blue) > levels).view(np.uint8)
+
+
 def photograph(chance: Chance, pair: np.ndarray) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
     """Light, blur, noise and compress a scene and its clean version alike.
 
@@ -32,6 +37,7 @@ def photograph(chance: Chance, pair: np.ndarray) -> tuple[np.ndarray, np.ndarray
         pair += chance.uniform(0, 35)
     sigma = chance.log_uniform(0.35, 1.4) if chance.happens(0.6) else 0
     sharpen = chance.uniform(0.2, 1) if chance.happens(0.3) else 0
+    bleed = chance.uniform(0.6, 1.5) if chance.happens(0.35) else 0  # of colour, in earlier JPEGs
     views = []
     for picture in pair:
         view = cv2.merge(list(picture))
@@ -41,9 +47,11 @@ def photograph(chance: Chance, pair: np.ndarray) -> tuple[np.ndarray, np.ndarray
             view = cv2.addWeighted(
                 view, 1 + sharpen, cv2.GaussianBlur(view, (7, 7), 1.2), -sharpen, 0
             )
+        if bleed:
+            soft = cv2.GaussianBlur(view, (7, 7), bleed)
+            view = soft + cv2.merge([cv2.cvtColor(view - soft, cv2.COLOR_RGB2GRAY)] * 3)
         views.append(view)
-    red, green, blue = cv2.split(cv2.absdiff(*views))
-    strokes = (np.maximum(np.maximum(red, green), blue) > STROKE_LEVELS).view(np.uint8)
+    strokes = _differs(views[0] - views[1], STROKE_LEVELS)
 
     noise = np.zeros(shape, np.float32)
     if chance.happens(0.55):
@@ -55,4 +63,6 @@ def photograph(chance: Chance, pair: np.ndarray) -> tuple[np.ndarray, np.ndarray
             np.asarray(cv2.imdecode(cv2.imencode(".jpg", v, quality)[1], cv2.IMREAD_COLOR))
             for v in views
         ]
+        spill = cv2.blur(cv2.subtract(views[0], views[1], dtype=cv2.CV_32F), (3, 3))
+        strokes |= _differs(spill, STROKE_LEVELS + 2)
     return views[0], views[1], strokes

@@ -38,7 +38,7 @@ def letter(
     away = np.array([math.cos(angle), math.sin(angle)])  # from the light
     outlined, deep = chance.happens(0.22), chance.happens(0.14)
     colour = chance.colour_unlike(under, chance.choice([18, 40, 60, 80]))
-    camouflaged = (outlined or deep) and chance.happens(0.2)
+    camouflaged = (outlined or deep) and chance.happens(0.3)
     body = _widen(alpha, height * chance.log_uniform(0.02, 0.12)) if outlined else alpha
 
     if chance.happens(0.07):

@@ -34,6 +34,7 @@ class Synthesiser:
         blocks: The range of tries to place a block of text.
         keep: How often a line among others is left unmarked, and so stays in the label.
         looseness: How far polygons stray from the ink; 0 is tight.
+        exclude: The stems of backgrounds to leave out.
     """
 
     def __init__(
@@ -45,9 +46,10 @@ class Synthesiser:
         blocks: tuple[int, int] = (2, 6),
         keep: float = 0.15,
         looseness: float = 1.0,
+        exclude: Sequence[str] = (),
         seed: int = 0,
     ) -> None:
-        self.photos = Photos(backgrounds)
+        self.photos = Photos(backgrounds, exclude)
         self.lettering = Lettering(fonts, seed)
         self.size = (size[0], size[1])
         self.text_height, self.blocks = text_height, blocks
@@ -89,7 +91,7 @@ class Synthesiser:
         else:
             return []
 
-        sign, rule = chance.happens(0.45), chance.happens(0.15)
+        sign, rule = chance.happens(0.55), chance.happens(0.15)
         if sign or rule:
             earlier = pair.copy()
             (surfaces.add_sign if sign else surfaces.add_rule)(chance, pair, placement, height)

@@ -110,7 +110,7 @@ def add_sign(chance: Chance, pair: np.ndarray, placement: Placement, height: flo
     """Paint a sign, a badge or a caption's bar behind a block, on both pictures of a pair."""
     shape = pair.shape[-2:]
     half = placement.centre + height * np.array(
-        [chance.log_uniform(0.1, 2), chance.log_uniform(0.06, 1.2)]
+        [chance.log_uniform(0.1, 2), chance.log_uniform(0.05, 0.9)]
     )
     radius = half.min() * chance.choice([0.01, 0.01, 0.3, 1])
     half[0] += radius / 2
@@ -129,7 +129,7 @@ def add_sign(chance: Chance, pair: np.ndarray, placement: Placement, height: flo
     if chance.happens(0.88):
         opacity = chance.uniform(0.4, 0.9) if chance.happens(0.12) else 1
         paint(pair, material(chance, shape, plain=0.55), _coverage(shape, outline) * opacity)
-    if chance.happens(0.45):
+    if chance.happens(0.35):
         paint(pair, chance.colour(), _coverage(shape, outline, chance.choice([1, 1, 2, 3])))
 
 

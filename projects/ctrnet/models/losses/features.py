@@ -1,6 +1,7 @@
 """Losses that compare the features of frozen, pretrained networks."""
 
 from functools import cache, lru_cache
+from typing import Any
 
 import timm
 import torch
@@ -22,7 +23,8 @@ def frozen(
     """
     with torch.random.fork_rng(devices=[]):
         torch.manual_seed(0)
-        available = timm.create_model(name, features_only=True).feature_info.reduction()
+        whole: Any = timm.create_model(name, features_only=True)
+        available = whole.feature_info.reduction()
         indices = [available.index(stride) for stride in strides]
         network = timm.create_model(name, pretrained, features_only=True, out_indices=indices)
     return network.eval().requires_grad_(False).to(device)

@@ -1,0 +1,21 @@
+PYTHON ?= python3
+BIN := .venv/bin
+
+.PHONY: demo test quality
+
+demo: .venv/.installed
+	$(BIN)/ctrnet erase demo/cafe.jpg --compare --overwrite
+
+test: .venv/.installed
+	$(BIN)/pytest
+
+quality: .venv/.installed
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+	$(BIN)/lint-imports
+
+.venv/.installed: requirements.txt setup.py
+	$(PYTHON) -m venv .venv
+	$(BIN)/pip install -e ".[dev]"
+	touch $@

@@ -1,0 +1,181 @@
+"""Time ctrnet and its peers in turn, and print the ratios. Needs `pip install ".[benchmark]"`."""
+
+import argparse
+import itertools
+import os
+import platform
+import statistics
+import subprocess
+import sys
+import tempfile
+import time
+from collections.abc import Callable, Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from functools import cached_property
+from pathlib import Path
+from typing import Any
+
+import cv2
+import numpy as np
+
+import ctrnet
+from ctrnet.apis.runtime import cores
+from ctrnet.io.files import IMAGE_SUFFIXES, find_files
+
+os.environ["ORT_DISABLE_TELEMETRY"] = "1"  # RapidOCR runs on ONNX Runtime too
+Work = dict[str, Callable[[], object]]  # the first entry is the peer
+
+
+def race(title: str, work: Work, rounds: int, per: int = 1) -> None:
+    """Print each entry's median time. They take turns, so that a busy spell hits all alike."""
+    times: dict[str, list[float]] = {name: [] for name in work}
+    for _ in range(rounds):
+        for name, function in work.items():
+            start = time.perf_counter()
+            function()
+            times[name].append((time.perf_counter() - start) / per)
+    medians = {name: statistics.median(values) for name, values in times.items()}
+    print(title)
+    for name, median in medians.items():
+        ratio = next(iter(medians.values())) / median
+        print(
+            f"  {name:<28}{1000 * median:10.1f} ms {ratio:7.2f}x the speed of the first", flush=True
+        )
+
+
+def quietly(*arguments: object) -> Callable[[], object]:
+    return lambda: subprocess.run(
+        [sys.executable, *map(str, arguments)], capture_output=True, check=True
+    )
+
+
+class Benchmark:
+    def __init__(self, images: Sequence[Path], scratch: Path, rounds: int) -> None:
+        self.scratch, self.rounds = scratch, rounds
+        self.photos = [np.asarray(cv2.imread(str(path))) for path in images]
+        self.squares = [
+            cv2.resize(p, (512, 512), interpolation=cv2.INTER_AREA) for p in self.photos
+        ]
+
+    @cached_property
+    def ocr(self) -> Any:
+        from rapidocr import RapidOCR
+
+        return RapidOCR(
+            params={
+                "Global.log_level": "error",
+                "Global.use_cls": False,
+                "Global.use_rec": False,
+                "EngineConfig.onnxruntime.intra_op_num_threads": cores(),
+            }
+        )
+
+    def telea(self, image: np.ndarray) -> np.ndarray:
+        boxes, mask = self.ocr(image).boxes, np.zeros(image.shape[:2], np.uint8)
+        for box in [] if boxes is None else boxes:
+            cv2.fillPoly(mask, [box.round().astype(np.int32)], (255,))
+        return cv2.inpaint(image, mask, 3, cv2.INPAINT_TELEA)
+
+    def api(self) -> None:
+        import torch
+        from spandrel.architectures.LaMa import LaMa
+
+        def over_all(function: Callable) -> Callable[[], object]:
+            function(self.squares[0])  # warm up
+            return lambda: [function(square) for square in self.squares]
+
+        erase = ctrnet.TextRemovalInferencer(device="cpu")
+        ours = {
+            "ctrnet": over_all(erase),
+            "ctrnet, fast": over_all(ctrnet.TextRemovalInferencer(device="cpu", fast=True)),
+        }
+        race(
+            "Detect and erase a 512x512 photo, warm",
+            {"RapidOCR + Telea": over_all(self.telea), **ours},
+            self.rounds,
+            len(self.squares),
+        )
+        lama = torch.inference_mode()(LaMa().eval())
+        inputs = torch.rand(1, 3, 512, 512), torch.rand(1, 1, 512, 512).round()
+        lama(*inputs)
+        race("For comparison", {"LaMa's network alone": lambda: lama(*inputs)}, self.rounds)
+
+    def startup(self) -> None:
+        cv2.imwrite(str(photo := self.scratch / "photo.jpg"), self.squares[0])
+        erase = quietly("-m", "ctrnet", "erase", photo, "--overwrite")
+        erase()
+        work = {
+            "import torch": quietly("-c", "import torch"),
+            "ctrnet erase photo.jpg": erase,
+            "ctrnet --help": quietly("-m", "ctrnet", "--help"),
+        }
+        race("Whole commands", work, self.rounds)
+
+    def _files(self, title: str, images: Iterator[np.ndarray], rounds: int, together: bool) -> None:
+        source, out = Path(tempfile.mkdtemp(dir=self.scratch)), self.scratch / "out"
+        out.mkdir(exist_ok=True)
+        for index, image in enumerate(images):
+            cv2.imwrite(str(source / f"{index}.jpg"), image)
+        paths = sorted(source.iterdir())
+
+        def peer(path: Path) -> None:
+            cv2.imwrite(str(out / path.name), self.telea(np.asarray(cv2.imread(str(path)))))
+
+        def ours(*options: str) -> Callable[[], object]:
+            runs = [
+                quietly("-m", "ctrnet", "erase", p, "-o", out, "--overwrite", *options)
+                for p in ([source] if together else paths)
+            ]
+            return lambda: [run() for run in runs]
+
+        self.telea(self.squares[0])
+        with ThreadPoolExecutor(cores() if together else 1) as pool:
+            work = {
+                "RapidOCR + Telea": lambda: list(pool.map(peer, paths)),
+                "ctrnet erase": ours(),
+                "ctrnet erase --fast": ours("--fast"),
+            }
+            race(f"{title}; ctrnet's time includes starting up", work, rounds, len(paths))
+
+    def folder(self) -> None:
+        self._files(
+            "A folder of 500 photos, per photo",
+            itertools.islice(itertools.cycle(self.photos), 500),
+            1,
+            True,
+        )
+
+    def large(self) -> None:
+        noise = np.random.default_rng(0).normal(0, 2, (3000, 4000, 3)).astype(np.float32)
+        enlarged = (
+            cv2.resize(p, (4000, 3000), interpolation=cv2.INTER_CUBIC) for p in self.photos[:4]
+        )
+        self._files(
+            "A 12 MP photo", (cv2.add(p, noise, dtype=cv2.CV_8U) for p in enlarged), 1, False
+        )
+
+
+def main() -> None:
+    parts = ["api", "startup", "folder", "large"]
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("images", nargs="+", help="folders of photos with text")
+    parser.add_argument("--only", nargs="+", choices=parts, default=parts)
+    parser.add_argument("--rounds", type=int, default=3)
+    args = parser.parse_args()
+    cpuinfo = Path("/proc/cpuinfo")
+    processor = (
+        cpuinfo.read_text().partition("model name")[2].split("\n")[0].strip("\t: ")
+        if cpuinfo.exists()
+        else ""
+    )
+    print(
+        f"{processor or platform.processor()}, {cores()} cores, {platform.system()} {platform.machine()}"
+    )
+    with tempfile.TemporaryDirectory() as scratch:
+        benchmark = Benchmark(find_files(args.images, IMAGE_SUFFIXES), Path(scratch), args.rounds)
+        for part in args.only:
+            getattr(benchmark, part)()
+
+
+if __name__ == "__main__":
+    main()
