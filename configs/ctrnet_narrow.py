@@ -21,8 +21,8 @@ train_dataloader = dict(
 val_dataloader = dict(dataset=dict(type="PairedDataset"))
 test_dataloader = dict(dataset=dict(type="PairedDataset"))
 optim_wrapper = dict(generator=dict(optimizer=dict(lr=1e-3)))
-train_cfg = dict(max_iters=1500, val_interval=500)
-param_scheduler = dict(by_epoch=False, convert_to_iter_based=False, milestones=[1200], end=1500)
+train_cfg = dict(max_iters=1000, val_interval=500)
+param_scheduler = dict(by_epoch=False, convert_to_iter_based=False, milestones=[800], end=1000)
 stages = dict(
     pan=dict(
         model=dict(neck=dict(conv_out=16), det_head=dict(in_channels=[16] * 4, hidden_dim=16)),

@@ -96,6 +96,7 @@ def tiny(config, data_root, work_dir, steps=2):
             "train_cfg.max_iters": steps,
             "default_hooks.checkpoint.interval": 2,
             "log_level": "WARNING",
+            "log_processor.window_size": 1,
             "default_hooks.logger.interval": 1,
             "stages.pan.model.backbone.pretrained": False,
             "stages.pan.model.neck.conv_out": 8,

@@ -5,6 +5,7 @@ import numpy as np
 from hypothesis import given
 from hypothesis import strategies as st
 
+from ctrnet.erasing.blending import Canvas
 from ctrnet.erasing.eraser import Eraser
 from ctrnet.erasing.tiles import tiles
 from ctrnet.erasing.windows import Settings, plan
@@ -17,7 +18,7 @@ words = st.lists(
     ).map(lambda w: np.array([[0, 0], [1, 0], [1, 1], [0, 1]], float) * w[2:] + w[:2]),
     max_size=4,
 )
-SETTINGS = Settings(max_window=192)
+SETTINGS = Settings(max_window=192, grain=False)
 
 
 def whiten(image, mask, soft_mask):
@@ -32,7 +33,7 @@ def noise(shape, dtype):
 @given(shapes, words, st.sampled_from([np.uint8, np.uint16]))
 def test_text_is_replaced_and_nothing_outside_the_soft_mask(shape, polygons, dtype):
     before, changed = noise(shape, dtype), np.zeros(shape, np.uint8)
-    Eraser(whiten, SETTINGS)(after := before.copy(), polygons, changed)
+    Eraser(whiten, SETTINGS)(Canvas(after := before.copy(), changed), polygons)
     assert (after[changed == 0] == before[changed == 0]).all()
     assert not changed[soft_mask(shape, polygons) == 0].any()
     inside = cv2.erode(hard_mask(shape, polygons), np.ones((9, 9)), borderValue=0) > 0
@@ -43,14 +44,16 @@ def test_text_is_replaced_and_nothing_outside_the_soft_mask(shape, polygons, dty
 def test_a_network_that_changes_nothing_changes_nothing(shape, polygons):
     before = noise(shape, np.uint8)
     idle = Eraser(lambda image, mask, soft_mask: (image, 0 * mask), SETTINGS)
-    idle(after := before.copy(), polygons, np.zeros(shape, np.uint8))
+    idle(Canvas(after := before.copy(), np.zeros(shape, np.uint8)), polygons)
     assert (after == before).all()
 
 
 @given(shapes, words)
 def test_only_allowed_pixels_change(shape, polygons):
     before, allowed = noise(shape, np.uint8), noise(shape, np.uint8)[..., 0] % 2
-    Eraser(whiten, SETTINGS)(after := before.copy(), polygons, np.zeros(shape, np.uint8), allowed)
+    Eraser(whiten, SETTINGS)(
+        Canvas(after := before.copy(), np.zeros(shape, np.uint8), allowed), polygons
+    )
     assert (after[allowed == 0] == before[allowed == 0]).all()
 
 

@@ -63,6 +63,19 @@ def test_tiles_leave_no_seams(pipeline):
     assert cv2.absdiff(*results).max() <= 3
 
 
+@pytest.mark.parametrize("size", [34, 150])
+def test_the_fill_has_the_grain_of_its_surroundings(pipeline, size):
+    scene = sign((300, 700), [("COFFEE", 30, 20, size)])
+    noisy = (
+        (scene.picture + np.random.default_rng(0).normal(0, 3, (300, 700, 1)))
+        .round()
+        .astype(np.uint8)
+    )
+    result = erase(pipeline, noisy, scene.polygons)[..., 1].astype(float)
+    fine, ink = result - cv2.blur(result, (7, 7)), (np.asarray(scene.picture) != scene.clean).any(2)
+    assert 2 < fine[ink].std() < 3.6
+
+
 def test_eight_times_the_size_loses_little(pipeline, materials):
     from ctrnet.datasets.synthesis import Synthesiser
 

@@ -54,6 +54,11 @@ def test_a_malformed_line_is_named(tmp_path, line):
         read_regions(tmp_path / "a.txt")
 
 
+def test_a_price_among_transcriptions_is_no_point(tmp_path):
+    (tmp_path / "a.txt").write_text(f"{LINE},Only\n{LINE},12,500\n{LINE},0,9,0,5\n")
+    assert [len(r.polygon) for r in read_regions(tmp_path / "a.txt")] == [4, 4, 6]
+
+
 def test_utf16_is_named(tmp_path):
     (tmp_path / "a.txt").write_text(LINE, "utf-16")
     with pytest.raises(CTRNetError, match="UTF-8"):

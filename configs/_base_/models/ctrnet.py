@@ -17,7 +17,15 @@ model = dict(
         ),
         blocks=8,
     ),
-    erasing=dict(text_height=96, margin=32, multiple=32, min_window=512, max_window=640, rtv=True),
+    erasing=dict(
+        text_height=96,
+        margin=32,
+        multiple=32,
+        min_window=512,
+        max_window=640,
+        rtv=True,
+        grain=False,
+    ),
     discriminator=dict(type="CTRNetDiscriminator", channels=64),
     losses=dict(
         align=dict(type="AlignLoss", weight=1.0, teacher="resnet50.a1_in1k"),

@@ -97,9 +97,8 @@ def _torch_network(weights: Path, device: str) -> Network:
     from ctrnet.models.loading import load_model
 
     model = load_model(weights, device)
-    return (
-        EraserGraph(model.generator) if model.cfg["type"] == "CTRNet" else DetectorGraph(model)
-    ).run
+    graph = EraserGraph(model.generator) if model.cfg["type"] == "CTRNet" else DetectorGraph(model)
+    return graph.tuned().run
 
 
 def _mmocr_detector(device: str, model: str, weights: str | None = None) -> Detector:

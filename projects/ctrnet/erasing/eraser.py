@@ -5,10 +5,11 @@ from dataclasses import dataclass
 import cv2
 import numpy as np
 
-from ctrnet.erasing.blending import paste
+from ctrnet.erasing import grain
+from ctrnet.erasing.blending import Canvas, Layer, paste
 from ctrnet.erasing.tiles import Network, as_input, pad, reduce, tiles
 from ctrnet.erasing.windows import Settings, Window, plan
-from ctrnet.geometry import Box, hard_mask, rescale, soft_mask
+from ctrnet.geometry import Box, hard_mask, rescale, soft_mask, thickness
 
 OVERLAP = 64
 VISIBLE = 2.5 / 255  # outside the polygons, smaller corrections are not worth a changed pixel
@@ -27,25 +28,9 @@ class Eraser:
     network: Network
     settings: Settings
 
-    def __call__(
-        self,
-        image: np.ndarray,
-        polygons: list[np.ndarray],
-        changed: np.ndarray,
-        allowed: np.ndarray | None = None,
-    ) -> None:
-        """Erase in place.
-
-        Args:
-            image: (H, W, 3) RGB, uint8 or uint16.
-            changed: (H, W) uint8, set to 255 where the image may have changed.
-            allowed: (H, W) uint8, 1 where it may. None allows all.
-        """
-        for window in plan(image.shape, polygons, self.settings):
-            view = window.box.slices
-            self._erase(
-                window, image[view], changed[view], None if allowed is None else allowed[view]
-            )
+    def __call__(self, canvas: Canvas, polygons: list[np.ndarray]) -> None:
+        for window in plan(canvas.image.shape, polygons, self.settings):
+            self._erase(canvas.view(window.box), window)
 
     def inputs(self, picture: np.ndarray, polygons: list[np.ndarray]) -> dict[str, np.ndarray]:
         """The network's inputs for a picture, padded to a size that it takes."""
@@ -61,44 +46,44 @@ class Eraser:
             inputs["structure"] = as_input(rtv(inputs["image"][0].transpose(1, 2, 0)))
         return inputs
 
-    def _erase(
-        self, window: Window, image: np.ndarray, changed: np.ndarray, allowed: np.ndarray | None
-    ) -> None:
-        factor = window.factor
-        small = reduce(image, factor).copy()  # tiles must not see each other's results
+    def _erase(self, canvas: Canvas, window: Window) -> None:
+        factor, settings = window.factor, self.settings
+        small = reduce(canvas.image, factor).copy()  # tiles must not see each other's results
         polygons = [rescale(p - window.box[:2], 1 / factor) for p in window.polygons]
-        reach = [Box.around(p, self.settings.text_height) for p in polygons]
+        boxes = [Box.around(polygon, thickness(polygon) / 2 + 1) for polygon in polygons]
         for core, tile in tiles(
-            Box.of(small.shape), self.settings.max_window, OVERLAP, self.settings.multiple
+            Box.of(small.shape), settings.max_window, OVERLAP, settings.multiple
         ):
-            if not any(box.clip(core).area for box in reach):
-                continue
-            near = [
-                p - tile[:2] for p, box in zip(polygons, reach, strict=True) if box.clip(tile).area
-            ]
-            layer, touched = self._restore(small[tile.slices], near, factor)
-            view = tile.times(factor).slices
-            limit = None if allowed is None else allowed[view]
-            paste(image[view], changed[view], limit, layer, touched, factor, core.within(tile))
+            if any(box.clip(core).area for box in boxes):
+                near = [
+                    p - tile[:2] for p, b in zip(polygons, boxes, strict=True) if b.clip(tile).area
+                ]
+                view = canvas.view(tile.times(factor))
+                paste(
+                    view,
+                    self._restore(view.image, small[tile.slices], near, factor),
+                    core.within(tile),
+                )
 
     def _restore(
-        self, picture: np.ndarray, polygons: list[np.ndarray], factor: int
-    ) -> tuple[np.ndarray, np.ndarray]:
-        """The layer and its extent, as `paste` takes them."""
-        inputs = self.inputs(picture, polygons)
-        valid = (0, ..., *Box.of(picture.shape).slices)
+        self, full: np.ndarray, small: np.ndarray, polygons: list[np.ndarray], factor: int
+    ) -> Layer:
+        inputs, whole = self.inputs(small, polygons), Box.of(small.shape)
+        valid = (0, ..., *whole.slices)
         after, (replaced,) = (output[valid] for output in self.network(**inputs))
         before, (mask,), (soft,) = (inputs[name][valid] for name in ("image", "mask", "soft_mask"))
 
         support = (soft > 0).view(np.uint8)
         active = (replaced > 0) | (np.abs(after - before).max(0) > VISIBLE)
         if factor > 1:  # enlarging spreads everything by a pixel
-            support, replaced = (
-                cv2.erode(support, _NEIGHBOURS, borderValue=(0,)),
-                cv2.dilate(replaced, _NEIGHBOURS),
-            )
-        touched = cv2.dilate(active.view(np.uint8), _NEIGHBOURS, iterations=2) & support | (
-            mask > 0
-        )
-        kept = 1 - replaced
-        return cv2.merge([*(after - kept * before), kept]), touched
+            support = cv2.erode(support, _NEIGHBOURS, borderValue=(0,))
+            replaced = cv2.dilate(replaced, _NEIGHBOURS)
+        touched = cv2.dilate(active.view(np.uint8), _NEIGHBOURS, iterations=2) & support
+
+        sigma, kept = np.zeros_like(replaced), 1 - replaced
+        background = (soft > 0) & (replaced == 0)
+        for polygon in polygons if self.settings.grain else ():
+            box = Box.around(polygon, thickness(polygon) / 2).clip(whole)
+            sigma[box.slices] = grain.measure(full, background, box, factor)
+        colour = cv2.merge(list(after - kept * before))
+        return Layer(colour, kept, sigma * replaced, touched | (mask > 0), factor)

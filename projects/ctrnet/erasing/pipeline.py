@@ -7,6 +7,7 @@ from typing import NamedTuple
 import cv2
 import numpy as np
 
+from ctrnet.erasing.blending import Canvas
 from ctrnet.erasing.eraser import Eraser
 from ctrnet.erasing.selection import Selection
 from ctrnet.erasing.transparency import erase_alpha
@@ -46,11 +47,11 @@ class Pipeline:
         polygons = selection.clip(self.detect(frame) if given is None else given, shape)
         pixels, changed = frame.pixels.copy(), np.zeros(shape[:2], np.uint8)
         if frame.mode == "RGB":
-            self.eraser(pixels, polygons, changed, allowed)
+            self.eraser(Canvas(pixels, changed, allowed), polygons)
         elif polygons:
             for group in _channel_groups(frame.mode):
                 picture = pixels.take(group, 2)
-                self.eraser(picture, polygons, changed, allowed)
+                self.eraser(Canvas(picture, changed, allowed), polygons)
                 if group[0] == group[1]:
                     pixels[..., group[0]] = cv2.cvtColor(picture, cv2.COLOR_RGB2GRAY)
                 else:

@@ -25,6 +25,7 @@ class Settings:
         min_window: Windows grow to this size, and no image is halved to below it.
         max_window: Larger windows are cut into overlapping tiles.
         rtv: The network takes the window's RTV structure.
+        grain: Add noise like the surroundings' to the fill.
     """
 
     text_height: float = 40
@@ -33,6 +34,7 @@ class Settings:
     min_window: int = 0
     max_window: int = 640
     rtv: bool = False
+    grain: bool = True
 
 
 class Window(NamedTuple):

@@ -50,9 +50,16 @@ def parse_region(line: str) -> Region:
     if 8 < count <= 10 and any(re.fullmatch(r"0\d+", value) for value in values[8:]):
         count = 8  # a quadrilateral around "1,000"
     text = line[numbers[count - 1].end() :] if count else line
+    if count < 6 and end < len(line):
+        raise CTRNetError(f"expected a number at {line[end : end + 24]!r}")
     if count == 6 and (len(values) == 7 or re.search(r"[,;]\s*-?\d", text)):
-        raise CTRNetError(f"expected a number after {line[:end].strip()!r}")
+        raise CTRNetError(f"expected a number after {line[:end]!r}")
     return Region(as_polygon([float(value) for value in values[:count]]), text.strip(" \t,;"))
+
+
+def _ends_in_thousands(region: Region) -> bool:
+    extra = ",".join([*(f"{value:g}" for value in region.polygon[4:].ravel()), region.text])
+    return bool(re.fullmatch(r"\d{1,3}(,\d{3}){1,2},?", extra))
 
 
 def read_regions(path: Path) -> list[Region]:
@@ -69,6 +76,10 @@ def read_regions(path: Path) -> list[Region]:
                 regions.append(parse_region(line))
         except CTRNetError as error:
             raise CTRNetError(f"{path}:{number}: malformed line: {error}") from None
+    # Among transcribed quadrilaterals, a line of more numbers is one whose text is like "12,500".
+    worded = [len(region.polygon) for region in regions if re.search(r"[^\d#]", region.text)]
+    if set(worded) == {4}:
+        return [r._replace(polygon=r.polygon[:4]) if _ends_in_thousands(r) else r for r in regions]
     return regions
 
 

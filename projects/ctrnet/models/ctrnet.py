@@ -108,7 +108,9 @@ class CTRNet(BaseModel):
             self.discriminator.requires_grad_(True)
         return {f"loss_{name}": loss(output, batch) for name, loss in self.losses.items()}
 
-    def train_step(self, data: dict, optim_wrapper: OptimWrapper | OptimWrapperDict) -> dict[str, Tensor]:
+    def train_step(
+        self, data: dict, optim_wrapper: OptimWrapper | OptimWrapperDict
+    ) -> dict[str, Tensor]:
         """Update the generator, then the discriminator."""
         several = isinstance(optim_wrapper, OptimWrapperDict)
         optimiser = optim_wrapper["generator"] if several else optim_wrapper

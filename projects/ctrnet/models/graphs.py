@@ -1,23 +1,47 @@
 """The two networks as the erasing pipeline calls them, for PyTorch and for ONNX export alike."""
 
-from typing import Any
+from typing import Any, Self
 
 import numpy as np
 import torch
 from torch import Tensor, nn
+from torch.nn.utils import remove_spectral_norm
 
 from ctrnet.models.generator import CTRNetGenerator
 
 
+def has_fast_bfloat16() -> bool:
+    return torch.cpu._is_avx512_bf16_supported() or torch.cpu._is_amx_tile_supported()
+
+
 class Graph(nn.Module):
+    precision: torch.dtype | None = None  # None is float32
+
+    def tuned(self) -> Self:
+        """Give up training for speed: fold the spectral norms, and use 16 bits where they are quicker."""
+        for layer in self.modules():
+            if hasattr(layer, "weight_orig"):
+                remove_spectral_norm(layer)
+        if next(self.parameters()).is_cuda:
+            self.precision = torch.float16
+        elif next(self.parameters()).is_cpu and has_fast_bfloat16():
+            self.precision = torch.bfloat16
+        for layer in self.modules():
+            if isinstance(layer, nn.Conv2d | nn.ConvTranspose2d):
+                layer.to(self.precision or torch.float32, memory_format=torch.channels_last)  # type: ignore[call-overload]
+        return self
+
     def run(self, **arrays: np.ndarray) -> list[np.ndarray]:
-        """`forward` on arrays, on the module's device; in half precision if that is CUDA."""
+        """`forward` on arrays, on the module's device."""
         device = next(self.parameters()).device
         inputs = {
             k: torch.from_numpy(v).to(device, memory_format=torch.channels_last)
             for k, v in arrays.items()
         }
-        with torch.inference_mode(), torch.autocast("cuda", enabled=device.type == "cuda"):
+        with (
+            torch.inference_mode(),
+            torch.autocast(device.type, self.precision, bool(self.precision)),
+        ):
             return [output.float().contiguous().cpu().numpy() for output in self(**inputs)]
 
 

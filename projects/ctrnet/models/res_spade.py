@@ -15,7 +15,8 @@ class SPADE(nn.Module):
         self, channels: int, context_channels: int, hidden: int, kernel: int, norm: bool
     ) -> None:
         super().__init__()
-        self.norm = nn.InstanceNorm2d(channels) if norm else nn.Identity()
+        # Instance norm, in the form that keeps channels-last tensors as they are.
+        self.norm = nn.GroupNorm(channels, channels, affine=False) if norm else nn.Identity()
         self.bound = nn.Identity() if norm else nn.Tanh()  # without a norm, scales would compound
         self.shared = conv(context_channels, hidden, kernel)
         self.gamma = conv(hidden, channels, kernel)
