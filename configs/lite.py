@@ -5,7 +5,7 @@ _base_ = ["_base_/models/lite.py", "_base_/runtime.py"]
 steps = 15000
 train_dataloader = dict(
     batch_size=24,
-    num_workers=0,
+    num_workers=1,
     sampler=dict(type="StreamSampler", shuffle=False),
     collate_fn=dict(type="default_collate"),
     dataset=dict(

@@ -9,7 +9,7 @@ _base_ = [
 steps = 16000
 train_dataloader = dict(
     batch_size=16,
-    num_workers=0,
+    num_workers=1,
     sampler=dict(type="StreamSampler", shuffle=False),
     dataset=dict(
         type="TextDetectionDataset",

@@ -1,6 +1,7 @@
 """Time ctrnet and its peers in turn, and print the ratios. Needs `pip install ".[benchmark]"`."""
 
 import argparse
+import copy
 import itertools
 import os
 import platform
@@ -50,8 +51,10 @@ def quietly(*arguments: object) -> Callable[[], object]:
 
 
 class Benchmark:
-    def __init__(self, images: Sequence[Path], scratch: Path, rounds: int) -> None:
-        self.scratch, self.rounds = scratch, rounds
+    def __init__(
+        self, images: Sequence[Path], scratch: Path, rounds: int, weights: str | None
+    ) -> None:
+        self.scratch, self.rounds, self.weights = scratch, rounds, weights
         self.photos = [np.asarray(cv2.imread(str(path))) for path in images]
         self.squares = [
             cv2.resize(p, (512, 512), interpolation=cv2.INTER_AREA) for p in self.photos
@@ -87,7 +90,6 @@ class Benchmark:
         erase = ctrnet.TextRemovalInferencer(device="cpu")
         ours = {
             "ctrnet": over_all(erase),
-            "ctrnet, fast": over_all(ctrnet.TextRemovalInferencer(device="cpu", fast=True)),
         }
         race(
             "Detect and erase a 512x512 photo, warm",
@@ -121,9 +123,9 @@ class Benchmark:
         def peer(path: Path) -> None:
             cv2.imwrite(str(out / path.name), self.telea(np.asarray(cv2.imread(str(path)))))
 
-        def ours(*options: str) -> Callable[[], object]:
+        def ours() -> Callable[[], object]:
             runs = [
-                quietly("-m", "ctrnet", "erase", p, "-o", out, "--overwrite", *options)
+                quietly("-m", "ctrnet", "erase", p, "-o", out, "--overwrite")
                 for p in ([source] if together else paths)
             ]
             return lambda: [run() for run in runs]
@@ -133,7 +135,6 @@ class Benchmark:
             work = {
                 "RapidOCR + Telea": lambda: list(pool.map(peer, paths)),
                 "ctrnet erase": ours(),
-                "ctrnet erase --fast": ours("--fast"),
             }
             race(f"{title}; ctrnet's time includes starting up", work, rounds, len(paths))
 
@@ -154,13 +155,39 @@ class Benchmark:
             "A 12 MP photo", (cv2.add(p, noise, dtype=cv2.CV_8U) for p in enlarged), 1, False
         )
 
+    def paper(self) -> None:
+        import torch
+
+        from ctrnet.erasing.eraser import Eraser
+        from ctrnet.models.graphs import EraserGraph
+
+        if not self.weights:
+            print("The paper's network needs --paper-weights")
+            return
+        model = ctrnet.load_model(self.weights)
+        plain = EraserGraph(model.generator, blend=False).to(memory_format=torch.contiguous_format)  # type: ignore[call-overload]
+        tuned = copy.deepcopy(plain).tuned()
+        word = np.array([[100, 200], [400, 200], [400, 280], [100, 280]], float)
+        inputs = Eraser(tuned.run, model.settings).inputs(self.squares[0], [word])
+        eager = torch.inference_mode()(
+            lambda: plain(**{k: torch.from_numpy(v) for k, v in inputs.items()})
+        )
+        agreement = cv2.PSNR(eager()[0].numpy().ravel(), tuned.run(**inputs)[0].ravel(), 1)
+        work = {"plain float32": eager, "as ctrnet erase runs it": lambda: tuned.run(**inputs)}
+        race(
+            f"The paper's network at 512x512; outputs agree to {agreement:.1f} dB",
+            work,
+            self.rounds,
+        )
+
 
 def main() -> None:
-    parts = ["api", "startup", "folder", "large"]
+    parts = ["api", "startup", "folder", "large", "paper"]
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("images", nargs="+", help="folders of photos with text")
     parser.add_argument("--only", nargs="+", choices=parts, default=parts)
     parser.add_argument("--rounds", type=int, default=3)
+    parser.add_argument("--paper-weights", help="from `ctrnet convert`")
     args = parser.parse_args()
     cpuinfo = Path("/proc/cpuinfo")
     processor = (
@@ -172,7 +199,9 @@ def main() -> None:
         f"{processor or platform.processor()}, {cores()} cores, {platform.system()} {platform.machine()}"
     )
     with tempfile.TemporaryDirectory() as scratch:
-        benchmark = Benchmark(find_files(args.images, IMAGE_SUFFIXES), Path(scratch), args.rounds)
+        benchmark = Benchmark(
+            find_files(args.images, IMAGE_SUFFIXES), Path(scratch), args.rounds, args.paper_weights
+        )
         for part in args.only:
             getattr(benchmark, part)()
 

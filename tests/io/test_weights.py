@@ -1,6 +1,8 @@
 import json
 import os
+from pathlib import Path
 
+import numpy as np
 import pytest
 import torch
 from safetensors.torch import save_file
@@ -57,3 +59,22 @@ def test_neither_a_pickle_nor_a_config_runs_code(tmp_path):
         with pytest.raises(ctrnet.CTRNetError, match=message):
             ctrnet.load_model(tmp_path / name)
     assert not marker.exists()
+
+
+@pytest.mark.parametrize("name", ["lite.safetensors", "paper.pth", "pan.safetensors"])
+def test_format_1_files_still_give_their_results(name):
+    """These tiny files stand for those that users have saved. Never regenerate them."""
+    folder = Path(__file__).with_name("format1")
+    model, expected = (
+        ctrnet.load_model(folder / name),
+        torch.from_numpy(np.load(folder / "outputs.npz")[name]),
+    )
+    image = torch.linspace(0, 200, 3 * 64 * 64).sin().abs().view(1, 3, 64, 64)
+    mask = (image[:, :1] > 0.5).float()
+    with torch.no_grad():
+        output = (
+            model(image, mode="tensor")
+            if "pan" in name
+            else model.generator(image, mask, mask, image).image
+        )
+    assert torch.allclose(output[..., ::4, ::4], expected, atol=1e-4) and expected.std() > 1e-3

@@ -3,7 +3,7 @@
 import os
 import time
 from collections import deque
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
 from dataclasses import dataclass
 from pathlib import Path
@@ -18,7 +18,7 @@ from ctrnet.errors import CTRNetError, blaming
 from ctrnet.io.encoding import encode, encode_png
 from ctrnet.io.files import FORMATS, write_bytes
 from ctrnet.io.frames import Frame
-from ctrnet.io.images import Picture, open_picture
+from ctrnet.io.images import Picture, check_header, open_picture
 from ctrnet.io.polygons import format_polygons
 
 
@@ -107,11 +107,20 @@ def is_done(job: Job, saving: Saving) -> bool:
     return True
 
 
-def run_job(pipeline: Pipeline, job: Job, choices: Choices, saving: Saving) -> Outcome:
-    start = time.perf_counter()
+def _settled(job: Job, saving: Saving) -> Outcome | None:
+    """The outcome of a job that needs no network: it is done, or its file is plainly bad."""
     try:
         if is_done(job, saving):
             return Outcome(job, "skipped")
+        check_header(job.source)
+    except CTRNetError as error:
+        return Outcome(job, "error", error=str(error))
+    return None
+
+
+def _run(pipeline: Pipeline, job: Job, choices: Choices, saving: Saving) -> Outcome:
+    start = time.perf_counter()
+    try:
         picture = open_picture(job.source)
         regions = save(job, picture, erase_pages(pipeline, picture, job.name, choices), saving)
     except CTRNetError as error:
@@ -121,13 +130,25 @@ def run_job(pipeline: Pipeline, job: Job, choices: Choices, saving: Saving) -> O
 
 
 def run_jobs(
-    pipeline: Pipeline, jobs: Iterable[Job], choices: Choices, saving: Saving, workers: int = 1
+    load: Callable[[], Pipeline],
+    jobs: Iterable[Job],
+    choices: Choices,
+    saving: Saving,
+    workers: int = 1,
 ) -> Iterator[Outcome]:
-    """Outcomes in the jobs' order. Only `workers` images are in memory at a time."""
-    pool, pending = ThreadPoolExecutor(workers), deque[Future[Outcome]]()
+    """Each job's outcome. Only `workers` images are in memory at a time.
+
+    Args:
+        load: Gives the pipeline. It is called when the first job needs it.
+    """
+    pool, pending, pipeline = ThreadPoolExecutor(workers), deque[Future[Outcome]](), None
     try:
         for job in jobs:
-            pending.append(pool.submit(run_job, pipeline, job, choices, saving))
+            if outcome := _settled(job, saving):
+                yield outcome
+                continue
+            pipeline = pipeline or load()
+            pending.append(pool.submit(_run, pipeline, job, choices, saving))
             if len(pending) > 4 * workers:
                 yield pending.popleft().result()
         while pending:

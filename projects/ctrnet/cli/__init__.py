@@ -6,7 +6,7 @@ import sys
 from collections.abc import Sequence
 
 from ctrnet.cli.arguments import build_parser
-from ctrnet.errors import CTRNetError
+from ctrnet.errors import CTRNetError, printable
 
 
 def main(argv: Sequence[str] | None = None) -> int:
@@ -18,7 +18,7 @@ def main(argv: Sequence[str] | None = None) -> int:
     try:
         return getattr(importlib.import_module(f"ctrnet.cli.{module}"), function)(args) or 0
     except CTRNetError as error:
-        print(f"ctrnet: {error}", file=sys.stderr)
+        print(f"ctrnet: {printable(str(error))}", file=sys.stderr)
         return 1
     except KeyboardInterrupt:
         print("ctrnet: interrupted", file=sys.stderr)

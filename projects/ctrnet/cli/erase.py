@@ -2,8 +2,10 @@
 
 import json
 import sys
+import warnings
 from argparse import Namespace
 from collections import Counter
+from functools import partial
 from pathlib import Path
 
 from tqdm import tqdm
@@ -12,7 +14,7 @@ from ctrnet.apis.batch import Outcome, Saving, run_jobs
 from ctrnet.apis.choices import Choices
 from ctrnet.apis.jobs import plan_jobs, share
 from ctrnet.apis.runtime import cores, load_pipeline
-from ctrnet.errors import CTRNetError, blaming
+from ctrnet.errors import CTRNetError, blaming, printable
 from ctrnet.io.weights import DEFAULT_DETECTOR, DEFAULT_MODEL
 
 MAX_WORKERS = 4  # each holds an image in memory
@@ -23,10 +25,8 @@ def _count(number: int, noun: str) -> str:
 
 
 def _say(text: str, error: bool = False) -> None:
-    """Print above the progress bar. A file's name cannot move the cursor or break the line."""
-    shown = "".join(
-        c if c.isprintable() or (c.isspace() and c > "\x9f") else repr(c)[1:-1] for c in text
-    )
+    """Print above the progress bar, in whatever encoding the terminal has."""
+    shown = printable(text)
     stream = sys.stderr if error else sys.stdout
     tqdm.write(shown.encode(stream.encoding, "backslashreplace").decode(stream.encoding), stream)
 
@@ -74,15 +74,12 @@ def erase(args: Namespace) -> int:
         _record(args.report, None)
     jobs = share(everything)
     workers = max(min(cores(), MAX_WORKERS, len(jobs)), 1)
-    pipeline = load_pipeline(
-        args.model or DEFAULT_MODEL,
-        args.detector or DEFAULT_DETECTOR,
-        args.device,
-        cores() // workers,
-    )
+    networks = args.model or DEFAULT_MODEL, args.detector or DEFAULT_DETECTOR, args.device
+    load = partial(load_pipeline, *networks, threads=cores() // workers)
+    warnings.filterwarnings("ignore", module="PIL")  # what matters of them is raised as an error
 
     totals, regions = Counter[str](), 0
-    outcomes = run_jobs(pipeline, jobs, choices, saving, workers)
+    outcomes = run_jobs(load, jobs, choices, saving, workers)
     for outcome in tqdm(
         outcomes, total=len(jobs), unit="image", leave=False, disable=len(jobs) < 2 or None
     ):

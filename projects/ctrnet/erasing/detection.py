@@ -1,5 +1,7 @@
 """Finding text of any size, by running PAN over an image pyramid."""
 
+import itertools
+import math
 from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import NamedTuple
@@ -9,17 +11,23 @@ import numpy as np
 
 from ctrnet.aggregation import grow_kernels
 from ctrnet.erasing.tiles import Network, as_input, pad, reduce, tiles
-from ctrnet.geometry import Box, rescale, thickness, without_repeats
+from ctrnet.geometry import Box, as_shape, fill, outlines, rescale, thickness, without_repeats
 
 STRIDE = 4  # of PAN's maps
 TILE, OVERLAP = 768, 32
 EMBEDDING_DISTANCE = 3.0  # PAN's
-COARSEST_SIDE = 80  # letters as high as such an image are within the network's range
+USUAL_SIDE, MAX_SCORE = 600, 0.85
+LEAST_CONTRAST = 16  # levels, within 6 px
 
 
 class Found(NamedTuple):
     polygon: np.ndarray
-    score: float
+    score: float  # the upper quartile of its text probability
+
+
+def _is_blank(picture: np.ndarray) -> bool:
+    gradient = cv2.morphologyEx(picture, cv2.MORPH_GRADIENT, np.ones((3, 3), np.uint8))
+    return bool(gradient.max() < LEAST_CONTRAST)
 
 
 @dataclass
@@ -28,46 +36,64 @@ class PANDetector:
 
     Attributes:
         network: Gives (1, 2 + C, H/4, W/4): text and kernel probabilities, then any embedding.
-        min_score: The least mean text probability of a region.
-        heights: The letter heights that count on each level of the pyramid.
+        min_score: The least score of a region, on a level of a photo's usual size.
+        caution: How much more is asked for each halving or doubling from there. Mistakes on small
+            levels spoil large areas, and large levels offer many chances to make one.
+        heights: The letter heights that count on each level.
         edge: The text probability at a region's outline.
     """
 
     network: Network
-    min_score: float = 0.8
-    heights: tuple[float, float] = (14, 96)
-    edge: float = 0.4
+    min_score: float = 0.55
+    caution: float = 0.1
+    heights: tuple[float, float] = (16, 80)
+    edge: float = 0.45
+    sure: float = 0.8
+    hmax: float = 56
+    aspect: float = 1.5
+    pad: float = 0.2
+    lone: float = 0.1
+    grow: float = 0.05
 
     def __call__(self, image: np.ndarray) -> list[np.ndarray]:
-        return without_repeats(
-            [found.polygon for found in self.candidates(image) if found.score >= self.min_score]
-        )
-
-    def candidates(self, image: np.ndarray) -> Iterator[Found]:
-        """Regions from the finest level to the coarsest, in the image's coordinates."""
-        factor = 1
-        while True:
-            smaller, last = reduce(image, 2), min(image.shape[:2]) <= COARSEST_SIDE
-            for polygon, score in self._regions(self._maps(image, smaller)):
+        polygons, settled = [], list[np.ndarray]()
+        for level in itertools.count():
+            last = min(image.shape[:2]) <= self.heights[1]
+            octaves = math.log2(math.sqrt(image.shape[0] * image.shape[1]) / USUAL_SIDE)
+            steps = octaves if octaves > 0 else min(-octaves, level)
+            needed = min(self.min_score + self.caution * steps, MAX_SCORE)
+            lowest, highest = self.heights[0] if level else 4, math.inf if last else self.heights[1]
+            smaller = reduce(image, 2)
+            maps, cell = self._maps(image, smaller), STRIDE * 2**level
+            fill(maps[0], [rescale(polygon, 1 / cell) for polygon in settled], 0)
+            for polygon, score in self._regions(maps):
                 height = thickness(polygon)
-                if height >= (4 if factor == 1 else self.heights[0]) and (
-                    last or height <= self.heights[1]
-                ):
-                    yield Found(rescale(polygon, factor), score)
+                shape = as_shape(rescale(polygon, 2**level))
+                length = shape.area / max(height * 2**level, 1) ** 2  # in letter heights
+                if score < needed + self.lone * (length < 1.5) or not lowest <= height <= highest:
+                    continue
+                polygons += outlines(
+                    shape.buffer(self.grow * height * 2**level, join_style="mitre", mitre_limit=1.5)
+                )
+                if score >= self.sure and height <= self.hmax and length > self.aspect:
+                    settled += outlines(shape.buffer(self.pad * height * 2**level, quad_segs=2))
             if last:
-                return
-            image, factor = smaller, 2 * factor
+                break
+            image = smaller
+        return without_repeats(polygons)
 
     def _maps(self, image: np.ndarray, smaller: np.ndarray) -> np.ndarray:
-        """(C, H/4, W/4), a tile at a time."""
-        cells = Box.of([-(-side // STRIDE) for side in image.shape[:2]])
+        """(C, H/4, W/4), a tile at a time. Blank tiles, such as sky or paper, are passed over."""
+        cells = Box.of(image.shape).over(STRIDE)
         maps = np.zeros((2, *cells.shape), np.float32)
         for core, tile in tiles(cells, TILE // STRIDE, OVERLAP // STRIDE, 32 // STRIDE):
+            if tile != cells and _is_blank(smaller[tile.times(STRIDE // 2).slices]):
+                continue
             crop = image[tile.times(STRIDE).slices]
             (output,) = self.network(image=as_input(pad(crop, 32, cv2.BORDER_CONSTANT), 255))
             if len(maps) < output.shape[1]:
                 maps = np.zeros((output.shape[1], *cells.shape), np.float32)
-            maps[(..., *core.slices)] = output[(0, ..., *core.within(tile).slices)]
+            maps[:, *core.slices] = output[0, :, *core.within(tile).slices]
         return maps
 
     def _regions(self, maps: np.ndarray) -> Iterator[Found]:
@@ -103,5 +129,5 @@ class PANDetector:
             ):
                 yield Found(
                     polygon[:, 0] + np.array(box[:2], float) * STRIDE,
-                    float(own[local == label].mean()),
+                    float(np.sort(own[local == label])[len(cells) * 3 // 4]),
                 )

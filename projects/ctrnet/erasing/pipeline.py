@@ -45,6 +45,7 @@ class Pipeline:
         selection, shape = selection or Selection(), frame.pixels.shape
         allowed, given = selection.allowed(shape), selection.given()
         polygons = selection.clip(self.detect(frame) if given is None else given, shape)
+        polygons = [polygon.round(2) for polygon in polygons]  # as saved, so they can be fed back
         pixels, changed = frame.pixels.copy(), np.zeros(shape[:2], np.uint8)
         if frame.mode == "RGB":
             self.eraser(Canvas(pixels, changed, allowed), polygons)

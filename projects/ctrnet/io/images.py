@@ -120,23 +120,42 @@ def _frames(path: Path, image: Any, data: bytes) -> Iterator[Frame]:
             yield Frame(orient(frame.pixels, metadata.orientation), frame.mode, metadata)
 
 
-def open_picture(path: Path) -> Picture:
+def _open(path: Path, source: Path | io.BytesIO) -> Image.Image:
+    try:
+        return Image.open(source, formats=_READABLE)
+    except UnidentifiedImageError:
+        cause = (
+            "not an image in a supported format, or damaged"
+            if path.stat().st_size
+            else "the file is empty"
+        )
+        raise CTRNetError(f"{path}: {cause}") from None
+    except Image.DecompressionBombError:
+        raise _too_large(path) from None
+
+
+def check_header(path: Path) -> None:
+    """Refuse a file for what shows without decoding it."""
     with blaming(path, "cannot read the image"):
         if path.exists() and not path.is_file():
             raise CTRNetError(f"{path}: not an image file")
+        with _open(path, path) as image:
+            if image.width * image.height > MAX_PIXELS:
+                raise _too_large(path)
+            # An MPO's or a HEIC's further images are previews, depth maps and the like.
+            if image.format in ("GIF", "PNG", "WEBP", "AVIF") and getattr(
+                image, "is_animated", False
+            ):
+                raise CTRNetError(
+                    f"{path}: animations are not supported; save its frames as images"
+                )
+
+
+def open_picture(path: Path) -> Picture:
+    check_header(path)
+    with blaming(path, "cannot read the image"):
         data = path.read_bytes()
-        try:
-            image = Image.open(io.BytesIO(data), formats=_READABLE)
-        except UnidentifiedImageError:
-            cause = (
-                "not an image in a supported format, or damaged" if data else "the file is empty"
-            )
-            raise CTRNetError(f"{path}: {cause}") from None
-        except Image.DecompressionBombError:
-            raise _too_large(path) from None
-        # An MPO's or a HEIC's further images are previews, depth maps and the like.
-        if image.format in ("GIF", "PNG", "WEBP", "AVIF") and getattr(image, "is_animated", False):
-            raise CTRNetError(f"{path}: animations are not supported; save its frames as images")
+        image = _open(path, io.BytesIO(data))
     return Picture(str(image.format).replace("MPO", "JPEG"), _frames(path, image, data), data)
 
 

@@ -1,0 +1,25 @@
+Collections:
+  - Name: CTRNet
+    Paper:
+      Title: "Don't Forget Me: Accurate Background Recovery for Text Removal via Modeling Local-Global Context"
+    README: README.md
+    Task:
+      - text removal
+    Year: 2022
+Models:
+  - Name: lite
+    In Collection: CTRNet
+    Config: configs/lite.py
+    Weights: projects/ctrnet/weights/lite.safetensors
+    Results:
+      - Task: Text Removal
+        Dataset: see docs/model-card.md
+        Metrics: {}
+  - Name: pan_lite
+    In Collection: CTRNet
+    Config: configs/pan_lite.py
+    Weights: projects/ctrnet/weights/pan_lite.safetensors
+    Results:
+      - Task: Text Detection
+        Dataset: see docs/model-card.md
+        Metrics: {}
