@@ -24,7 +24,14 @@ setup(
     package_data={"ctrnet": ["py.typed", "weights/*"], "ctrnet.configs": ["**/*.py", "*.yml"]},
     install_requires=REQUIREMENTS,
     extras_require={
-        "dev": ["pytest", "hypothesis", "ruff==0.17.*", "mypy==2.5.*", "import-linter"],
+        "dev": [
+            "pytest",
+            "setuptools>=70.1",
+            "hypothesis",
+            "ruff==0.17.*",
+            "mypy==2.5.*",
+            "import-linter",
+        ],
         "benchmark": ["rapidocr", "spandrel"],
     },
     entry_points={"console_scripts": ["ctrnet = ctrnet.cli:main"]},

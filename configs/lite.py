@@ -1,6 +1,6 @@
 """The shipped eraser, trained on synthetic scenes alone."""
 
-_base_ = ["_base_/models/lite.py", "_base_/runtime.py"]
+_base_ = ["_base_/models/lite.py", "_base_/schedules/muon.py", "_base_/runtime.py"]
 
 steps = 15000
 train_dataloader = dict(
@@ -35,13 +35,6 @@ val_dataloader = test_dataloader = dict(
 val_evaluator = test_evaluator = [dict(type="TextRemovalMetric")]
 val_cfg = test_cfg = dict()
 train_cfg = dict(type="StreamTrainLoop", max_iters=steps, val_interval=5000)
-optim_wrapper = dict(
-    type="OptimWrapper",
-    optimizer=dict(
-        type="TimmMuon", lr=1.2e-3, weight_decay=0.05, nesterov=True, normalize_spatial=False
-    ),
-    clip_grad=dict(max_norm=2.0),
-)
 param_scheduler = [
     dict(type="LinearLR", start_factor=0.02, by_epoch=False, end=100),
     dict(

@@ -3,6 +3,7 @@
 _base_ = [
     "_base_/models/pan_lite.py",
     "_base_/datasets/backgrounds_with_text.py",
+    "_base_/schedules/muon.py",
     "_base_/runtime.py",
 ]
 
@@ -24,13 +25,7 @@ train_dataloader = dict(
     ),
 )
 train_cfg = dict(type="StreamTrainLoop", max_iters=steps)
-optim_wrapper = dict(
-    type="OptimWrapper",
-    optimizer=dict(
-        type="TimmMuon", lr=1.5e-3, weight_decay=0.05, nesterov=True, normalize_spatial=False
-    ),
-    clip_grad=dict(max_norm=5.0),
-)
+optim_wrapper = dict(optimizer=dict(lr=1.5e-3), clip_grad=dict(max_norm=5.0))
 param_scheduler = [
     dict(type="LinearLR", start_factor=0.02, by_epoch=False, end=100),
     dict(

@@ -5,6 +5,7 @@ import shlex
 import shutil
 
 import pytest
+
 from support import ROOT
 
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]

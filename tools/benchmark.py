@@ -195,9 +195,7 @@ def main() -> None:
         if cpuinfo.exists()
         else ""
     )
-    print(
-        f"{processor or platform.processor()}, {cores()} cores, {platform.system()} {platform.machine()}"
-    )
+    print(f"{processor or platform.processor()}, {cores()} cores, {platform.system()}")
     with tempfile.TemporaryDirectory() as scratch:
         benchmark = Benchmark(
             find_files(args.images, IMAGE_SUFFIXES), Path(scratch), args.rounds, args.paper_weights

@@ -117,6 +117,12 @@ def thickness(polygon: np.ndarray) -> float:
     return (half - (half**2 - 4 * area) ** 0.5) / 2 if half**2 > 4 * area else area**0.5
 
 
+def widen(polygon: np.ndarray, margin: float) -> list[np.ndarray]:
+    """The polygon with a margin, given in letter heights."""
+    distance = margin * thickness(polygon)
+    return outlines(as_shape(polygon).buffer(distance, join_style="mitre", mitre_limit=1.5))
+
+
 def soft_mask(shape: tuple[int, ...], polygons: Sequence[np.ndarray]) -> np.ndarray:
     """The paper's soft mask, (H, W) float32: 1 on text, fading to 0 around each polygon."""
     mask = np.zeros(shape[:2], np.float32)

@@ -1,4 +1,5 @@
 import json
+import os
 import subprocess
 import sys
 from pathlib import Path
@@ -41,6 +42,20 @@ def test_bad_files_are_named_and_the_rest_are_done(cli, tmp_path):
         report["a.jpg"]["regions"] >= 2
         and report["a.jpg"]["seconds"] > 0
         and not report["a.jpg"]["error"]
+    )
+
+
+def test_an_unreadable_folder_is_named_and_the_rest_are_done(cli, tmp_path, monkeypatch):
+    def scandir(path, real=os.scandir):
+        if str(path).endswith("locked"):
+            raise PermissionError(13, "Permission denied", path)
+        return real(path)
+
+    make(tmp_path, "locked/a.png", "open/b.png")
+    monkeypatch.setattr(os, "scandir", scandir)
+    code, _, error = cli("erase", tmp_path)
+    assert (
+        code == 1 and "locked: cannot read" in error and (tmp_path / "open/b.erased.png").exists()
     )
 
 

@@ -2,7 +2,7 @@
 
 import os
 import re
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
 from pathlib import Path
 from typing import NamedTuple
@@ -35,11 +35,9 @@ def find_sources(inputs: Iterable[str | Path], out: Path | None = None) -> list[
     found: dict[str, tuple[Path, Path]] = {}
     for path in paths:
         if path.is_dir():
-            files = [file for file in find_files([path], IMAGE_SUFFIXES) if not _is_ours(file)]
+            files = [f for f in find_files([path], IMAGE_SUFFIXES, strict=False) if not _is_ours(f)]
             if target and target != path.resolve() and target.is_relative_to(path.resolve()):
                 files = [file for file in files if not file.resolve().is_relative_to(target)]
-            if not files:
-                raise CTRNetError(f"{path}: no images in this folder")
             pairs = [(file, file.relative_to(path)) for file in files]
         elif _is_ours(path) and path.with_name(path.stem.rpartition(MARK)[0] or "_") in named:
             continue  # a shell's * caught it beside its source
@@ -47,6 +45,8 @@ def find_sources(inputs: Iterable[str | Path], out: Path | None = None) -> list[
             pairs = [(path, Path(path.name))]
         for source, name in pairs:
             found.setdefault(os.path.abspath(source), (source, name))
+    if paths and not found:
+        raise CTRNetError(f"{paths[0]}: no images in this folder")
     return list(found.values())
 
 
@@ -72,12 +72,8 @@ def plan_jobs(
         raise CTRNetError(f"cannot write the format {format!r}")
     target = None if out is None else Path(out)
     sources = find_sources(inputs, target)
-    if (
-        target
-        and not target.is_dir()
-        and not str(out).endswith(("/", os.sep))
-        and target.suffix.lower() in FORMATS
-    ):
+    is_folder = target and (target.is_dir() or str(out).endswith(("/", os.sep)))
+    if target and not is_folder and target.suffix.lower() in FORMATS:
         if len(sources) > 1:
             raise CTRNetError(f"{out}: one file cannot hold {len(sources)} results; name a folder")
         if format and FORMATS[f".{format.lower()}"] != FORMATS[target.suffix.lower()]:
@@ -87,22 +83,22 @@ def plan_jobs(
         raise CTRNetError(f"{out}: not a folder, nor the name of an image file")
 
     def output(source: Path, name: Path, keep_suffix: bool = False) -> Path:
-        suffix = (
-            f".{format}" if format else ".png" if source.suffix.lower() == ".gif" else source.suffix
-        )
+        suffix = f".{format}" if format else source.suffix
+        suffix = ".png" if suffix.lower() == ".gif" else suffix
         stem = name.name if keep_suffix and suffix != source.suffix else name.stem
         return (
-            target / name.with_name(stem + suffix)
+            target / name.parent / (stem + suffix)
             if target
-            else source.with_name(stem + MARK + suffix)
+            else source.parent / (stem + MARK + suffix)
         )
 
     outputs = [output(*pair) for pair in sources]
     for group in _clashes(outputs):  # tell them apart by their folders, or else their suffixes
         paths = [Path(os.path.abspath(sources[i][0])) for i in group]
         common = os.path.commonpath([path.parent for path in paths])
+        siblings = Counter(path.parent for path in paths)
         for index, path in zip(group, paths, strict=True):
-            twin = sum(path.parent == other.parent for other in paths) > 1
+            twin = siblings[path.parent] > 1
             name = path.relative_to(common) if path.parent != Path(common) else sources[index][1]
             outputs[index] = output(sources[index][0], name, twin)
     for group in _clashes(outputs):

@@ -13,6 +13,7 @@ import sys
 import tempfile
 from collections.abc import Sequence
 from functools import partial
+from itertools import chain
 from pathlib import Path
 
 import numpy as np
@@ -67,28 +68,24 @@ def _cache_name(weights: Path) -> str:
     return f"{digest.hexdigest()[:24]}.onnx"
 
 
+def _export(targets: dict[Path, Path]) -> None:
+    """In a process of its own, which gives PyTorch's memory back."""
+    command: list = [sys.executable, "-P", "-m", "ctrnet.apis.export", *chain(*targets.items())]
+    run = subprocess.run(command, capture_output=True, text=True, check=False)
+    if run.returncode:
+        raise CTRNetError((run.stderr.strip() or "the export was cut short").splitlines()[-1])
+
+
 def _onnx_networks(weights: list[Path], threads: int) -> dict[Path, Network]:
     folder = Path(os.environ.get("CTRNET_CACHE") or user_cache_path("ctrnet"))
     graphs = {path: folder / _cache_name(path) for path in weights}
     with tempfile.TemporaryDirectory() as scratch:
         if missing := [path for path, graph in graphs.items() if not os.path.exists(graph)]:
             logger.info("Preparing the networks. This happens once, and takes up to a minute.")
-            if not os.access(
-                next(p for p in (folder, *folder.absolute().parents) if os.path.exists(p)), os.W_OK
-            ):
+            nearest = next(p for p in (folder, *folder.absolute().parents) if os.path.exists(p))
+            if not os.access(nearest, os.W_OK):  # then it happens on every run
                 graphs |= {path: Path(scratch, graphs[path].name) for path in missing}
-            # In a process of its own, which gives back PyTorch's memory.
-            command = [sys.executable, "-P", "-m", "ctrnet.apis.export"]
-            run = subprocess.run(
-                [*command, *(p for path in missing for p in (path, graphs[path]))],
-                capture_output=True,
-                text=True,
-                check=False,
-            )
-            if run.returncode:
-                raise CTRNetError(
-                    (run.stderr.strip() or "preparing the networks was cut short").splitlines()[-1]
-                )
+            _export({path: graphs[path] for path in missing})
         return {path: onnx_network(graph, threads) for path, graph in graphs.items()}
 
 

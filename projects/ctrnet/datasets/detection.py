@@ -17,7 +17,6 @@ from ctrnet.datasets.synthesis import Scene, Synthesiser, surfaces
 from ctrnet.datasets.synthesis.chance import LUMA, Chance
 from ctrnet.geometry import Box, thickness
 
-
 Crop = tuple[np.ndarray, list[np.ndarray], list[bool]]  # image, polygons, which to ignore
 SMALLEST = 4.0  # lower letters are a texture
 

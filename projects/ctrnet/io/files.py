@@ -25,13 +25,20 @@ FORMATS = {
 IMAGE_SUFFIXES = frozenset(FORMATS)
 
 
-def find_files(folders: Iterable[str | Path], suffixes: Collection[str]) -> list[Path]:
-    """The files with these suffixes, in any case, at any depth, in order. Hidden ones are left."""
+def find_files(
+    folders: Iterable[str | Path], suffixes: Collection[str], strict: bool = True
+) -> list[Path]:
+    """The files with these suffixes, in any case, at any depth, in order. Hidden ones are left.
+
+    A folder that cannot be read is an error or, if not `strict`, stands in the list itself.
+    """
 
     def refuse(error: OSError) -> None:
-        raise CTRNetError(f"{error.filename}: {error.strerror}") from error
+        if strict:
+            raise CTRNetError(f"{error.filename}: {error.strerror}") from error
+        found.append(Path(error.filename))
 
-    found = []
+    found: list[Path] = []
     for folder in folders:
         for parent, children, names in os.walk(folder, onerror=refuse):
             children[:] = sorted(name for name in children if not name.startswith("."))

@@ -138,7 +138,9 @@ def check_header(path: Path) -> None:
     """Refuse a file for what shows without decoding it."""
     with blaming(path, "cannot read the image"):
         if path.exists() and not path.is_file():
-            raise CTRNetError(f"{path}: not an image file")
+            raise CTRNetError(
+                f"{path}: {'cannot read this folder' if path.is_dir() else 'not a file'}"
+            )
         with _open(path, path) as image:
             if image.width * image.height > MAX_PIXELS:
                 raise _too_large(path)

@@ -18,7 +18,7 @@ class Graph(nn.Module):
     precision: torch.dtype | None = None  # None is float32
 
     def tuned(self) -> Self:
-        """Give up training for speed: fold the spectral norms, and use 16 bits where they are quicker."""
+        """For inference alone: fold the spectral norms, and use 16 bits where they are quicker."""
         for layer in self.modules():
             if hasattr(layer, "weight_orig"):
                 remove_spectral_norm(layer)

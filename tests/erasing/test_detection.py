@@ -1,0 +1,34 @@
+"""Detection's own logic, with maps whose answer is known."""
+
+import cv2
+import numpy as np
+
+from ctrnet.erasing.detection import PANDetector
+from ctrnet.erasing.regions import find_regions
+from ctrnet.geometry import hard_mask, thickness
+
+
+def test_kernels_part_lines_that_touch():
+    maps = np.zeros((2, 30, 60), np.float32)
+    maps[0, 5:21, 5:55] = maps[1, 7:11, 7:53] = maps[1, 15:19, 7:53] = 1
+    assert [round(thickness(found.polygon) / 4) for found in find_regions(maps, 0.5)] == [8, 8]
+
+
+def test_a_ring_of_words_spares_its_centre():
+    ring = cv2.circle(np.zeros((64, 64), np.float32), (32, 32), 22, 1, 6)
+    mask = hard_mask(
+        (256, 256), [found.polygon for found in find_regions(np.stack([ring, ring]), 0.5)]
+    )
+    assert not mask[90:166, 90:166].any() and mask[2::4, 2::4][ring > 0].mean() > 0.95
+
+
+def test_lines_that_run_together_on_a_coarse_level_stay_apart():
+    def network(image):
+        cells = cv2.resize(image[0, 0], None, fx=0.25, fy=0.25, interpolation=cv2.INTER_AREA)
+        return [np.stack([cv2.morphologyEx(cells, cv2.MORPH_CLOSE, np.ones((3, 3)))] * 2)[None]]
+
+    image = np.zeros((512, 512, 3), np.uint8)
+    for top in (128, 168, 208):
+        image[top : top + 24, 64:448] = 255
+    heights = [thickness(polygon) for polygon in PANDetector(network)(image)]
+    assert len(heights) == 3 and max(heights) < 30
