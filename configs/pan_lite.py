@@ -20,6 +20,7 @@ train_dataloader = dict(
             backgrounds=["data/backgrounds"],
             fonts=["data/fonts"],
             blocks=(2, 6),
+            short=0.35,
             exclude=_base_.with_text,
         ),
     ),

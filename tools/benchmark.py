@@ -44,7 +44,7 @@ def race(title: str, work: Work, rounds: int, per: int = 1) -> None:
         )
 
 
-def quietly(*arguments: object) -> Callable[[], object]:
+def quietly(*arguments: object) -> Callable[[], subprocess.CompletedProcess]:
     return lambda: subprocess.run(
         [sys.executable, *map(str, arguments)], capture_output=True, check=True
     )
@@ -155,6 +155,24 @@ class Benchmark:
             "A 12 MP photo", (cv2.add(p, noise, dtype=cv2.CV_8U) for p in enlarged), 1, False
         )
 
+    def sizes(self) -> None:
+        """On collages of the photos, so that the text grows with the pixels. Linux only."""
+        print("The whole command by image size")
+        script = "import sys, ctrnet.cli as c; c.main(sys.argv[1:])\n"
+        script += "print(open('/proc/self/status').read())"
+        cells = itertools.cycle([cv2.resize(photo, (1000, 750)) for photo in self.photos])
+        for rows, columns in ((1, 1), (2, 2), (4, 4), (5, 7), (8, 8), (27, 1)):
+            collage = np.vstack(
+                [np.hstack([next(cells) for _ in range(columns)]) for _ in range(rows)]
+            )
+            cv2.imwrite(str(path := self.scratch / "collage.jpg"), collage)
+            start = time.perf_counter()
+            status = quietly("-c", script, "erase", path, "--overwrite")().stdout
+            seconds, peak = time.perf_counter() - start, int(status.split(b"VmHWM:")[1].split()[0])
+            print(
+                f"  {columns * 1000}x{rows * 750}: {seconds:.1f} s, {peak // 1024} MB", flush=True
+            )
+
     def paper(self) -> None:
         import torch
 
@@ -182,7 +200,7 @@ class Benchmark:
 
 
 def main() -> None:
-    parts = ["api", "startup", "folder", "large", "paper"]
+    parts = ["api", "startup", "folder", "large", "sizes", "paper"]
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("images", nargs="+", help="folders of photos with text")
     parser.add_argument("--only", nargs="+", choices=parts, default=parts)

@@ -10,7 +10,11 @@ default_hooks = dict(
     logger=dict(type="LoggerHook", interval=100, log_metric_by_epoch=False),
     checkpoint=dict(type="AtomicCheckpointHook", interval=500),
 )
-custom_hooks = [dict(type="StopOnNaNHook"), dict(type="SamplePicturesHook")]
+custom_hooks = [
+    dict(type="StopOnNaNHook"),
+    dict(type="SamplePicturesHook"),
+    dict(type="SteadyBatchNormHook"),
+]
 log_processor = dict(type="mmengine.LogProcessor", by_epoch=False, window_size=100)
 visualizer = dict(
     type="mmengine.Visualizer",

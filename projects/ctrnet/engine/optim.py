@@ -1,13 +1,16 @@
-"""Optimisation: timm's Muon, and mixed precision that also works on a CPU."""
+"""Optimisation: Muon, mixed precision that works on a CPU, and batch-norm statistics."""
 
 from collections.abc import Iterator
 from contextlib import contextmanager
 from functools import partial
+from typing import Any
 
 import torch
-from mmagic.registry import OPTIM_WRAPPERS, OPTIMIZERS
+from mmagic.registry import HOOKS, OPTIM_WRAPPERS, OPTIMIZERS
 from mmengine.device import get_device
+from mmengine.hooks import Hook
 from mmengine.optim import OptimWrapper
+from mmengine.runner import Runner
 from timm.optim import Muon
 from torch import Tensor, nn
 
@@ -38,3 +41,21 @@ class BFloat16OptimWrapper(OptimWrapper):
     def optim_context(self, model: torch.nn.Module) -> Iterator[None]:
         with super().optim_context(model), torch.autocast(get_device(), torch.bfloat16):
             yield
+
+
+@HOOKS.register_module()
+class SteadyBatchNormHook(Hook):
+    """Make batch-norm statistics the mean over the last `steps`, and not over about ten.
+
+    With small, varied batches, those ten make a detector's false alarms a matter of luck.
+    """
+
+    def __init__(self, steps: int = 300) -> None:
+        self.steps = steps
+
+    def before_train_iter(self, runner: Runner, batch_idx: int, data_batch: Any = None) -> None:
+        done = runner.iter - max(runner.max_iters - self.steps, 0)
+        if done > 10:
+            for layer in runner.model.modules():
+                if isinstance(layer, nn.BatchNorm2d):
+                    layer.momentum = 1 / done

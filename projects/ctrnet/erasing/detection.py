@@ -1,7 +1,7 @@
 """Finding text of any size, by running PAN over an image pyramid."""
 
-import itertools
 import math
+from collections.abc import Iterator
 from dataclasses import dataclass
 
 import cv2
@@ -37,6 +37,7 @@ class PANDetector:
         heights: The letter heights that count on each level.
         edge: The text probability at a word's outline.
         margin: Added around each word, in letter heights, for its shadow.
+        dense_below: From this side down, where levels are cheap, there are two to each halving.
     """
 
     network: Network
@@ -45,41 +46,52 @@ class PANDetector:
     lone: float = 0.1
     sure: float = 0.8
     heights: tuple[float, float] = (16, 80)
-    edge: float = 0.45
-    margin: float = 0.05
+    edge: float = 0.35
+    margin: float = 0.02
+    dense_below: int = 1000
 
     def __call__(self, image: np.ndarray) -> list[np.ndarray]:
         polygons, settled = list[np.ndarray](), list[np.ndarray]()
-        for level in itertools.count():
-            last, smaller = min(image.shape[:2]) <= self.heights[1], reduce(image, 2)
-            lowest, highest = self.heights[0] if level else 4, math.inf if last else self.heights[1]
-            maps, needed = self._maps(image, smaller), self._needed(image.shape, level)
-            fill(maps[0], [rescale(polygon, 1 / STRIDE / 2**level) for polygon in settled], 0)
+        for level, factor in self._pyramid(image):
+            last = min(level.shape[:2]) <= self.heights[1]
+            lowest, highest = (
+                self.heights[0] if factor > 1 else 4,
+                math.inf if last else self.heights[1],
+            )
+            maps, needed = self._maps(level), self._needed(level.shape, factor)
+            fill(maps[0], [rescale(polygon, 1 / STRIDE / factor) for polygon in settled], 0)
             for polygon, score in find_regions(maps, self.edge):
                 height = thickness(polygon)
                 is_word = as_shape(polygon).area > WORD_LENGTH * height**2
                 if lowest <= height <= highest and score >= needed + (0 if is_word else self.lone):
-                    polygons += widen(rescale(polygon, 2**level), self.margin)
+                    polygons += widen(rescale(polygon, factor), self.margin)
                     if is_word and score >= self.sure and height <= 0.7 * self.heights[1]:
-                        settled += widen(rescale(polygon, 2**level), 0.2)
-            if last:
-                break
-            image = smaller
+                        settled += widen(rescale(polygon, factor), 0.2)
         return without_repeats(polygons)
 
-    def _needed(self, shape: tuple[int, ...], level: int) -> float:
+    def _pyramid(self, image: np.ndarray) -> Iterator[tuple[np.ndarray, float]]:
+        """Each level, and how many times smaller than the image it is."""
+        factor = 1.0
+        yield image, factor
+        while min(image.shape[:2]) > self.heights[1]:
+            if image.shape[0] * image.shape[1] <= self.dense_below**2:
+                yield cv2.resize(image, None, fx=0.7, fy=0.7), factor / 0.7
+            image, factor = reduce(image, 2), 2 * factor
+            yield image, factor
+
+    def _needed(self, shape: tuple[int, ...], factor: float) -> float:
         octaves = math.log2(math.sqrt(shape[0] * shape[1]) / USUAL_SIDE)
-        steps = octaves if octaves > 0 else min(-octaves, level)  # a thumbnail is no coarse level
+        steps = octaves if octaves > 0 else min(-octaves, math.log2(factor))  # spares thumbnails
         return min(self.min_score + self.caution * steps, MAX_SCORE)
 
-    def _maps(self, image: np.ndarray, smaller: np.ndarray) -> np.ndarray:
+    def _maps(self, image: np.ndarray) -> np.ndarray:
         """(C, H/4, W/4), a tile at a time. Blank tiles, such as sky or paper, are passed over."""
         cells = Box.of(image.shape).over(STRIDE)
         maps = np.zeros((2, *cells.shape), np.float32)
         for core, tile in tiles(cells, TILE // STRIDE, OVERLAP // STRIDE, 32 // STRIDE):
-            if tile != cells and _is_blank(smaller[tile.times(STRIDE // 2).slices]):
-                continue
             crop = image[tile.times(STRIDE).slices]
+            if tile != cells and _is_blank(reduce(crop, 2)):
+                continue
             (output,) = self.network(image=as_input(pad(crop, 32, cv2.BORDER_CONSTANT), 255))
             if len(maps) < output.shape[1]:
                 maps = np.zeros((output.shape[1], *cells.shape), np.float32)

@@ -69,9 +69,9 @@ def _on_its_side(letter: np.ndarray) -> np.ndarray:
 class Lettering:
     """An endless, numbered supply of lines. Recent ones are kept, as drawing is the slow part."""
 
-    def __init__(self, fonts: Sequence[str], seed: int) -> None:
+    def __init__(self, fonts: Sequence[str], seed: int, short: float = 0) -> None:
         self.families = font_families(tuple(fonts))
-        self.seed = seed
+        self.seed, self.short = seed, short
 
     @lru_cache(maxsize=4096)  # noqa: B019
     def line(self, number: int) -> Line:
@@ -89,13 +89,18 @@ class Lettering:
         tracking = int(style.log_uniform(1, 0.6 * FONT_SIZE)) if spaced else 0
 
         chance = Chance(f"{self.seed} line {number}")
-        pieces = []
+        pieces, short = [], self.short and style.happens(self.short)
         for _ in range(
             chance.choice([1, 1, 2] if script in SQUARE_SCRIPTS else [1, 1, 2, 2, 3, 4])
         ):
             text = _word(chance, script, case)
+            if short:
+                digits = script == "latin" and chance.happens(0.4)
+                text = (str(chance.randrange(100, 999)) if digits else text)[: chance.randint(1, 3)]
             parts = [_draw(part, font, weight) for part in (text if spaced else [text])]
             pieces.append(_join([_on_its_side(p) for p in parts] if vertical else parts, tracking))
+            if short:
+                break
         gap = tracking + int(chance.uniform(0.25, 0.5) * FONT_SIZE)
         ink, top = _cropped(_join(pieces, gap))
         words, left = [], 0

@@ -34,6 +34,7 @@ class Synthesiser:
         blocks: The range of tries to place a block of text.
         keep: How often a line among others is left unmarked, and so stays in the label.
         looseness: How far polygons stray from the ink; 0 is tight.
+        short: The share of blocks whose lines are one to three characters, like door numbers.
         exclude: The stems of backgrounds to leave out.
     """
 
@@ -46,11 +47,12 @@ class Synthesiser:
         blocks: tuple[int, int] = (2, 6),
         keep: float = 0.15,
         looseness: float = 1.0,
+        short: float = 0.0,
         exclude: Sequence[str] = (),
         seed: int = 0,
     ) -> None:
         self.photos = Photos(backgrounds, exclude)
-        self.lettering = Lettering(fonts, seed)
+        self.lettering = Lettering(fonts, seed, short)
         self.size = (size[0], size[1])
         self.text_height, self.blocks = text_height, blocks
         self.keep, self.looseness, self.seed = keep, looseness, seed
