@@ -37,7 +37,6 @@ class PANDetector:
         heights: The letter heights that count on each level.
         edge: The text probability at a word's outline.
         margin: Added around each word, in letter heights, for its shadow.
-        dense_below: From this side down, where levels are cheap, there are two to each halving.
     """
 
     network: Network
@@ -48,7 +47,6 @@ class PANDetector:
     heights: tuple[float, float] = (16, 80)
     edge: float = 0.35
     margin: float = 0.02
-    dense_below: int = 1000
 
     def __call__(self, image: np.ndarray) -> list[np.ndarray]:
         polygons, settled = list[np.ndarray](), list[np.ndarray]()
@@ -74,8 +72,6 @@ class PANDetector:
         factor = 1.0
         yield image, factor
         while min(image.shape[:2]) > self.heights[1]:
-            if image.shape[0] * image.shape[1] <= self.dense_below**2:
-                yield cv2.resize(image, None, fx=0.7, fy=0.7), factor / 0.7
             image, factor = reduce(image, 2), 2 * factor
             yield image, factor
 
