@@ -10,7 +10,7 @@ import subprocess
 import sys
 import tempfile
 import time
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from functools import cached_property
 from pathlib import Path
@@ -24,7 +24,7 @@ from ctrnet.apis.runtime import cores
 from ctrnet.io.files import IMAGE_SUFFIXES, find_files
 
 os.environ["ORT_DISABLE_TELEMETRY"] = "1"  # RapidOCR runs on ONNX Runtime too
-Work = dict[str, Callable[[], object]]  # the first entry is the peer
+Work = Mapping[str, Callable[[], object]]  # the first entry is the peer
 
 
 def race(title: str, work: Work, rounds: int, per: int = 1) -> None:
