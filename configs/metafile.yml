@@ -13,13 +13,11 @@ Models:
     Weights: projects/ctrnet/weights/lite.safetensors
     Results:
       - Task: Text Removal
-        Dataset: see docs/model-card.md
-        Metrics: {}
+        Dataset: SCUT-EnsText (6 pairs)
+        Metrics:
+          PSNR: 33.2
   - Name: pan_lite
     In Collection: CTRNet
     Config: configs/pan_lite.py
     Weights: projects/ctrnet/weights/pan_lite.safetensors
-    Results:
-      - Task: Text Detection
-        Dataset: see docs/model-card.md
-        Metrics: {}
+    Results: []

@@ -97,7 +97,7 @@ class Benchmark:
             self.rounds,
             len(self.squares),
         )
-        lama = torch.inference_mode()(LaMa().eval())
+        lama = torch.inference_mode()(LaMa(in_nc=4).eval())
         inputs = torch.rand(1, 3, 512, 512), torch.rand(1, 1, 512, 512).round()
         lama(*inputs)
         race("For comparison", {"LaMa's network alone": lambda: lama(*inputs)}, self.rounds)
