@@ -9,11 +9,13 @@ import numpy as np
 
 from ctrnet.erasing.regions import STRIDE, find_regions
 from ctrnet.erasing.tiles import Network, as_input, pad, reduce, tiles
+from ctrnet.erasing.windows import Settings, plan
 from ctrnet.geometry import Box, as_shape, fill, rescale, thickness, widen, without_repeats
 
 TILE, OVERLAP = 768, 32
 USUAL_SIDE, MAX_SCORE = 600, 0.85
 LEAST_CONTRAST = 16  # levels, within 6 px
+HINT = 0.15  # the text probability that earns a closer look
 WORD_LENGTH = 1.5  # in letter heights; a shorter region is a lone character, or an icon
 
 
@@ -57,6 +59,8 @@ class PANDetector:
                 math.inf if last else self.heights[1],
             )
             maps, needed = self._maps(level), self._needed(level.shape, factor)
+            if factor == 1:
+                polygons += self._closer_look(image, maps)
             fill(maps[0], [rescale(polygon, 1 / STRIDE / factor) for polygon in settled], 0)
             for polygon, score in find_regions(maps, self.edge):
                 height = thickness(polygon)
@@ -66,6 +70,23 @@ class PANDetector:
                     if is_word and score >= self.sure and height <= 0.7 * self.heights[1]:
                         settled += widen(rescale(polygon, factor), 0.2)
         return without_repeats(polygons)
+
+    def _closer_look(self, image: np.ndarray, maps: np.ndarray) -> list[np.ndarray]:
+        """Small print leaves only a faint trace in the maps. Look again, at twice the size."""
+        hints, polygons = [], []
+        unbroken = np.stack([maps[0], np.zeros_like(maps[0])])  # with no kernels to part them
+        for polygon, score in find_regions(unbroken, HINT):
+            height = thickness(polygon)
+            if score < 0.9 and height < 18 and as_shape(polygon).area > 2 * max(height, 6) ** 2:
+                hints.append(polygon)
+        for window in plan(image.shape, hints, Settings(margin=16)):
+            crop = cv2.resize(
+                image[window.box.slices], None, fx=2, fy=2, interpolation=cv2.INTER_CUBIC
+            )
+            for polygon, score in find_regions(self._maps(crop), self.edge):
+                if score >= self.sure and 8 <= thickness(polygon) <= 36:
+                    polygons += widen(rescale(polygon, 0.5) + window.box[:2], 0.1)
+        return polygons
 
     def _pyramid(self, image: np.ndarray) -> Iterator[tuple[np.ndarray, float]]:
         """Each level, and how many times smaller than the image it is."""
