@@ -88,12 +88,9 @@ class Benchmark:
             return lambda: [function(square) for square in self.squares]
 
         erase = ctrnet.TextRemovalInferencer(device="cpu")
-        ours = {
-            "ctrnet": over_all(erase),
-        }
         race(
             "Detect and erase a 512x512 photo, warm",
-            {"RapidOCR + Telea": over_all(self.telea), **ours},
+            {"RapidOCR + Telea": over_all(self.telea), "ctrnet": over_all(erase)},
             self.rounds,
             len(self.squares),
         )
@@ -113,7 +110,7 @@ class Benchmark:
         }
         race("Whole commands", work, self.rounds)
 
-    def _files(self, title: str, images: Iterator[np.ndarray], rounds: int, together: bool) -> None:
+    def _files(self, title: str, images: Iterator[np.ndarray], together: bool) -> None:
         source, out = Path(tempfile.mkdtemp(dir=self.scratch)), self.scratch / "out"
         out.mkdir(exist_ok=True)
         for index, image in enumerate(images):
@@ -123,27 +120,23 @@ class Benchmark:
         def peer(path: Path) -> None:
             cv2.imwrite(str(out / path.name), self.telea(np.asarray(cv2.imread(str(path)))))
 
-        def ours() -> Callable[[], object]:
-            runs = [
-                quietly("-m", "ctrnet", "erase", p, "-o", out, "--overwrite")
-                for p in ([source] if together else paths)
-            ]
-            return lambda: [run() for run in runs]
+        def ours() -> None:
+            for path in [source] if together else paths:
+                quietly("-m", "ctrnet", "erase", path, "-o", out, "--overwrite")()
 
         self.telea(self.squares[0])
         with ThreadPoolExecutor(cores() if together else 1) as pool:
             work = {
                 "RapidOCR + Telea": lambda: list(pool.map(peer, paths)),
-                "ctrnet erase": ours(),
+                "ctrnet erase": ours,
             }
-            race(f"{title}; ctrnet's time includes starting up", work, rounds, len(paths))
+            race(f"{title}; ctrnet's time includes starting up", work, 1, len(paths))
 
     def folder(self) -> None:
         self._files(
             "A folder of 500 photos, per photo",
             itertools.islice(itertools.cycle(self.photos), 500),
-            1,
-            True,
+            together=True,
         )
 
     def large(self) -> None:
@@ -152,7 +145,7 @@ class Benchmark:
             cv2.resize(p, (4000, 3000), interpolation=cv2.INTER_CUBIC) for p in self.photos[:4]
         )
         self._files(
-            "A 12 MP photo", (cv2.add(p, noise, dtype=cv2.CV_8U) for p in enlarged), 1, False
+            "A 12 MP photo", (cv2.add(p, noise, dtype=cv2.CV_8U) for p in enlarged), together=False
         )
 
     def sizes(self) -> None:
