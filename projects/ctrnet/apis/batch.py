@@ -1,11 +1,14 @@
 """Erasing files: read, erase, write, and carry on past a bad one."""
 
 import os
+import threading
 import time
 from collections import deque
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Generator, Iterable, Iterator, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
+from contextlib import ExitStack
 from dataclasses import dataclass
+from itertools import count
 from pathlib import Path
 from typing import NamedTuple
 
@@ -16,9 +19,10 @@ from ctrnet.apis.jobs import Job
 from ctrnet.erasing.pipeline import Erased, Pipeline
 from ctrnet.errors import CTRNetError, blaming
 from ctrnet.io.encoding import encode, encode_png
-from ctrnet.io.files import FORMATS, write_bytes
+from ctrnet.io.files import ERASABLE, atomic, is_pdf
 from ctrnet.io.frames import Frame
-from ctrnet.io.images import Picture, check_header, open_picture
+from ctrnet.io.images import Picture, open_picture
+from ctrnet.io.paging import Paging
 from ctrnet.io.polygons import format_polygons
 
 
@@ -42,57 +46,110 @@ class Outcome(NamedTuple):
 class Page(NamedTuple):
     before: Frame
     erased: Erased
+    number: int = 1
 
     def side_by_side(self) -> np.ndarray:
         """(H, 2W, 3) uint8 RGB."""
         return np.hstack([self.before.shown_on(255), self.erased.frame.shown_on(255)])
 
 
-def _extras(job: Job, saving: Saving, number: int, page: Page) -> dict[Path, bytes]:
-    prefix, files = f"page{number}." if number > 1 else "", {}
-    if saving.save_mask:
-        files[job.beside(f"{prefix}mask.png")] = encode_png(page.erased.mask)
-    if saving.save_polygons:
-        files[job.beside(f"{prefix}polygons.txt")] = format_polygons(page.erased.polygons)
-    if saving.compare:
-        files[job.beside(f"{prefix}compare.png")] = encode_png(page.side_by_side())
-    return files
+def open_source(path: Path, paging: Paging) -> Picture:
+    if not is_pdf(path):
+        return open_picture(path)
+    from ctrnet.io.pdf.reading import open_pdf
+
+    return open_pdf(path, paging)
+
+
+def check_paging(jobs: Sequence[Job], paging: Paging) -> None:
+    if paging.chosen and not any(is_pdf(job.source) for job in jobs):
+        raise CTRNetError("pages can be chosen only in a PDF, and there is none among the inputs")
 
 
 def erase_pages(
     pipeline: Pipeline, picture: Picture, name: Path, choices: Choices
 ) -> Iterator[Page]:
-    for frame in picture.frames:
-        yield Page(frame, pipeline(frame, choices.select(name, frame.pixels.shape)))
+    for frame, number in zip(picture.frames, picture.numbers or count(1), strict=False):
+        selection = choices.select(name, frame.pixels.shape, number)
+        yield Page(frame, pipeline(frame, selection), number)
+
+
+def _format(job: Job, picture: Picture) -> str:
+    """The result's format. Unless another is asked for, the source's content decides."""
+    named, own = (ERASABLE.get(path.suffix.lower()) for path in (job.output, job.source))
+    format = picture.format if named is None or named == own else named
+    if format == "PDF" != picture.format:
+        raise CTRNetError(f"{job.source}: only a PDF can be saved as a PDF")
+    if len(picture.numbers) > 1 and format not in ("PDF", "TIFF"):
+        raise CTRNetError(
+            f"{job.source}: {format} cannot hold {len(picture.numbers)} pages; "
+            "keep it a PDF, use TIFF, or choose one with --pages"
+        )
+    return "PNG" if format == "GIF" else format
+
+
+def _extras(saving: Saving, page: Page) -> Iterator[tuple[str, bytes]]:
+    if saving.save_mask:
+        yield "mask.png", encode_png(page.erased.mask)
+    if saving.save_polygons:
+        yield "polygons.txt", format_polygons(page.erased.polygons)
+    if saving.compare:
+        yield "compare.png", encode_png(page.side_by_side())
+
+
+def _write_image(
+    picture: Picture, pages: Iterator[Page], target: Path, format: str, strip_metadata: bool
+) -> None:
+    found = False
+
+    def erased() -> Iterator[Frame]:
+        nonlocal found
+        for page in pages:
+            found |= bool(page.erased.polygons)
+            yield page.erased.frame
+
+    def original() -> bytes | None:
+        """Spares a lossy file another generation."""
+        return None if found or strip_metadata or format != picture.format else picture.data
+
+    frames = erased() if format == "TIFF" else list(erased())  # a TIFF's pages may be many
+    data = None if format == "TIFF" else original()
+    data = data or encode(frames, format, format == picture.format, strip_metadata)
+    target.write_bytes(original() or data)
+
+
+def _write_pdf(source: Path, pages: Iterator[Page], target: Path, strip_metadata: bool) -> None:
+    from ctrnet.io.pdf.writing import write_pdf
+
+    erased = ((page.number, page.erased.frame) for page in pages if page.erased.polygons)
+    write_pdf(source, erased, target, strip_metadata)
 
 
 def save(job: Job, picture: Picture, pages: Iterable[Page], saving: Saving) -> int:
-    """Write a job's files, and return the count of regions."""
-    named = FORMATS.get(job.output.suffix.lower())
-    format = picture.format if named in (None, FORMATS.get(job.source.suffix.lower())) else named
-    format = "PNG" if format in (None, "GIF") else str(format)
-    files: dict[Path, bytes] = {}
-    regions = 0
+    """Write a job's files, all or none, and return the count of regions."""
+    format, regions = _format(job, picture), 0
 
-    def frames() -> Iterator[Frame]:
+    def with_extras(staged: ExitStack) -> Iterator[Page]:
         nonlocal regions
-        for number, page in enumerate(pages, 1):
-            files.update(_extras(job, saving, number, page))
+        for page in pages:
             regions += len(page.erased.polygons)
-            yield page.erased.frame
+            prefix = f"page{page.number}." if page.number > 1 or picture.format == "PDF" else ""
+            for ending, data in _extras(saving, page):
+                path = job.beside(prefix + ending)
+                if not saving.overwrite and path.exists() and path.read_bytes() != data:
+                    raise CTRNetError(f"{path}: exists already; use --overwrite to replace it")
+                with blaming(path, "cannot write"):
+                    staged.enter_context(atomic(path)).write_bytes(data)
+            yield page
 
-    with blaming(job.source, "cannot erase it"):
-        result = encode(frames(), format, format == picture.format, saving.strip_metadata)
-        if picture.data and not regions and format == picture.format and not saving.strip_metadata:
-            result = picture.data  # spares a lossy file another generation
-        for path, data in files.items():
-            if not saving.overwrite and path.exists() and path.read_bytes() != data:
-                raise CTRNetError(f"{path}: exists already; use --overwrite to replace it")
-    for path, data in (
-        *files.items(),
-        (job.output, result),
-    ):  # the result last: it marks the job done
-        write_bytes(path, data)
+    # The result appears last: it marks the job done.
+    with blaming(job.output, "cannot write"), atomic(job.output) as target, ExitStack() as staged:
+        target.touch()  # fail before the work is done
+        with blaming(job.source, "cannot erase it"):
+            if format == "PDF":
+                _write_pdf(job.source, with_extras(staged), target, saving.strip_metadata)
+            else:
+                _write_image(picture, with_extras(staged), target, format, saving.strip_metadata)
     return regions
 
 
@@ -107,51 +164,63 @@ def is_done(job: Job, saving: Saving) -> bool:
     return True
 
 
-def _settled(job: Job, saving: Saving) -> Outcome | None:
-    """The outcome of a job that needs no network: it is done, or its file is plainly bad."""
-    try:
-        if is_done(job, saving):
-            return Outcome(job, "skipped")
-        check_header(job.source)
-    except CTRNetError as error:
-        return Outcome(job, "error", error=str(error))
-    return None
-
-
-def _run(pipeline: Pipeline, job: Job, choices: Choices, saving: Saving) -> Outcome:
-    start = time.perf_counter()
-    try:
-        picture = open_picture(job.source)
-        regions = save(job, picture, erase_pages(pipeline, picture, job.name, choices), saving)
-    except CTRNetError as error:
-        message = str(error) if job.source.name in str(error) else f"{job.source}: {error}"
-        return Outcome(job, "error", 0, time.perf_counter() - start, message)
-    return Outcome(job, "erased" if regions else "no text", regions, time.perf_counter() - start)
+def _failed(job: Job, error: CTRNetError, seconds: float = 0.0) -> Outcome:
+    message = str(error) if job.source.name in str(error) else f"{job.source}: {error}"
+    return Outcome(job, "error", 0, seconds, message)
 
 
 def run_jobs(
     load: Callable[[], Pipeline],
     jobs: Iterable[Job],
     choices: Choices,
+    paging: Paging,
     saving: Saving,
     workers: int = 1,
-) -> Iterator[Outcome]:
+    progress: Callable[[], object] = lambda: None,
+) -> Generator[Outcome, None, None]:
     """Each job's outcome. Only `workers` images are in memory at a time.
 
     Args:
-        load: Gives the pipeline. It is called when the first job needs it.
+        load: Gives the pipeline. It is called for the first file that is not plainly bad.
+        progress: Called after each page of a PDF.
     """
     pool, pending, pipeline = ThreadPoolExecutor(workers), deque[Future[Outcome]](), None
+    stopped = threading.Event()
+
+    def watched(pipeline: Pipeline, picture: Picture, job: Job) -> Iterator[Page]:
+        for page in erase_pages(pipeline, picture, job.name, choices):
+            if stopped.is_set():  # Ctrl-C does not wait for the rest of a long document
+                raise CTRNetError("interrupted")
+            if picture.format == "PDF":
+                progress()
+            yield page
+
+    def run(pipeline: Pipeline, job: Job, picture: Picture | None) -> Outcome:
+        start = time.perf_counter()
+        try:
+            picture = picture or open_source(job.source, paging)
+            regions = save(job, picture, watched(pipeline, picture, job), saving)
+        except CTRNetError as error:
+            return _failed(job, error, time.perf_counter() - start)
+        status = "erased" if regions else "no text"
+        return Outcome(job, status, regions, time.perf_counter() - start)
+
     try:
         for job in jobs:
-            if outcome := _settled(job, saving):
-                yield outcome
+            try:
+                if is_done(job, saving):
+                    yield Outcome(job, "skipped")
+                    continue
+                picture = None if pipeline else open_source(job.source, paging)
+            except CTRNetError as error:
+                yield _failed(job, error)
                 continue
             pipeline = pipeline or load()
-            pending.append(pool.submit(_run, pipeline, job, choices, saving))
+            pending.append(pool.submit(run, pipeline, job, picture))
             if len(pending) > 4 * workers:
                 yield pending.popleft().result()
         while pending:
             yield pending.popleft().result()
     finally:
+        stopped.set()
         pool.shutdown(cancel_futures=True)

@@ -61,11 +61,11 @@ class Choices:
         assert self.path is not None
         return Partners(self.path, {".txt", ".csv"} if self.mask is None else IMAGE_SUFFIXES)
 
-    def select(self, name: Path, shape: tuple[int, ...]) -> Selection:
-        """For the image with this name and shape."""
+    def select(self, name: Path, shape: tuple[int, ...], page: int = 1) -> Selection:
+        """For the image, or the page of it, with this name and shape."""
         path, polygons, mask = self.path, None, None
         if path and path.is_dir():
-            path = self._partners.find(name)
+            path = self._partners.find(name, page)
         if self.polygons is not None:
             polygons = (
                 [r.polygon for r in read_regions(path)]

@@ -1,7 +1,7 @@
 """The Python interface, as an mmengine inferencer."""
 
 import warnings
-from collections.abc import Sequence
+from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
 from typing import Any
 
@@ -10,21 +10,23 @@ from mmengine.infer import BaseInferencer
 from mmengine.structures import BaseDataElement
 from tqdm import tqdm
 
-from ctrnet.apis.batch import Page, Saving, erase_pages, is_done, save
+from ctrnet.apis.batch import Page, Saving, check_paging, erase_pages, is_done, open_source, save
 from ctrnet.apis.choices import Choices
 from ctrnet.apis.jobs import Job, plan_jobs
 from ctrnet.apis.runtime import load_pipeline
 from ctrnet.errors import CTRNetError
 from ctrnet.io.frames import Frame
-from ctrnet.io.images import Picture, open_picture
+from ctrnet.io.images import Picture
+from ctrnet.io.paging import Paging
 from ctrnet.io.weights import DEFAULT_DETECTOR, DEFAULT_MODEL
 
 Input = str | Path | np.ndarray
+Report = tuple[dict, list[np.ndarray]]  # a page's prediction and visualisations
 ARRAYS = Path("<array>")  # the folder that arrays are said to come from
 
 
 class TextRemovalInferencer(BaseInferencer):
-    """Erase text from paths, folders or BGR arrays.
+    """Erase text from images, PDFs, folders or BGR arrays.
 
     Args:
         model: A shipped model's name, or a weights file or checkpoint.
@@ -35,7 +37,8 @@ class TextRemovalInferencer(BaseInferencer):
     """
 
     preprocess_kwargs = {"out_dir", "format"}  # noqa: RUF012
-    forward_kwargs = {"polygons", "mask", "invert_mask", "box", "keep", *Saving.__annotations__}  # noqa: RUF012
+    forward_kwargs = {"polygons", "mask", "invert_mask", "box", "keep", "pages", "dpi"}  # noqa: RUF012
+    forward_kwargs |= Saving.__annotations__.keys()
     visualize_kwargs = {"return_vis"}  # noqa: RUF012
     postprocess_kwargs = {"return_images"}  # noqa: RUF012
 
@@ -72,15 +75,22 @@ class TextRemovalInferencer(BaseInferencer):
         saving = Saving(
             **{key: options.pop(key) for key in Saving.__annotations__ if key in options}
         )
+        paging = Paging(options.pop("pages", None), options.pop("dpi", None))
         choices, items = Choices(**options), self.preprocess(inputs, **planning)
+        check_paging([job for job, _ in items], paging)
+        saved = bool(planning.get("out_dir"))
+
+        def report(page: Page) -> Report:
+            return self.postprocess(page, **returning), self.visualize([page], **showing)
+
         predictions, pictures = [], []
         for job, array in (
             tqdm(items, unit="image") if self.show_progress and len(items) > 1 else items
         ):
             paths = {"img_path": str(job.source) if array is None else None, "out_path": None}
             try:
-                pages = self.forward(
-                    job, array, choices, saving if planning.get("out_dir") else None
+                reports = self.forward(
+                    job, array, choices, paging, saving if saved else None, report
                 )
             except CTRNetError as error:
                 if len(items) == 1:
@@ -88,9 +98,10 @@ class TextRemovalInferencer(BaseInferencer):
                 warnings.warn(str(error), stacklevel=2)
                 predictions.append({**paths, **self.postprocess(None), "error": str(error)})
                 continue
-            paths["out_path"] = str(job.output) if planning.get("out_dir") else None
-            predictions += [{**paths, **self.postprocess(page, **returning)} for page in pages]
-            pictures += self.visualize(pages, **showing)
+            paths["out_path"] = str(job.output) if saved else None
+            for prediction, shown in reports:
+                predictions.append({**paths, **prediction})
+                pictures += shown
         if return_datasamples:
             return {
                 "predictions": [BaseDataElement(**p) for p in predictions],
@@ -121,22 +132,40 @@ class TextRemovalInferencer(BaseInferencer):
         return [(job, arrays.get(job.source)) for job in jobs]
 
     def forward(
-        self, job: Job, array: np.ndarray | None, choices: Choices, saving: Saving | None
-    ) -> list[Page]:
-        """Erase one image. A result that is on the disk already stays, with a warning."""
+        self,
+        job: Job,
+        array: np.ndarray | None,
+        choices: Choices,
+        paging: Paging,
+        saving: Saving | None,
+        report: Callable[[Page], Report],
+    ) -> list[Report]:
+        """Erase one file, and keep only what `report` makes of each page.
+
+        A result that is on the disk already stays, with a warning.
+        """
         picture = (
-            open_picture(job.source)
+            open_source(job.source, paging)
             if array is None
             else Picture("PNG", iter([Frame.from_bgr(array)]))
         )
-        pages = list(erase_pages(self.pipeline, picture, job.name, choices))
+        pages = erase_pages(self.pipeline, picture, job.name, choices)
         if saving and is_done(job, saving):
             warnings.warn(
                 f"{job.output} exists and was kept; pass overwrite=True to replace it", stacklevel=3
             )
-        elif saving:
-            save(job, picture, pages, saving)
-        return pages
+            saving = None
+        if not saving:
+            return [report(page) for page in pages]
+        reports = []
+
+        def reported() -> Iterator[Page]:
+            for page in pages:
+                reports.append(report(page))
+                yield page
+
+        save(job, picture, reported(), saving)
+        return reports
 
     def visualize(self, pages: list[Page], return_vis: bool = False) -> list[np.ndarray]:
         """Before-and-after pictures, in RGB as is the custom for visualisations."""
@@ -148,5 +177,6 @@ class TextRemovalInferencer(BaseInferencer):
             "image": erased.frame.to_bgr() if erased and return_images else None,
             "mask": erased.mask if erased and return_images else None,
             "polygons": erased.polygons if erased else [],
+            "page": page.number if page else None,
             "error": None,
         }

@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from ctrnet.errors import CTRNetError
-from ctrnet.io.files import FORMATS, IMAGE_SUFFIXES, find_files
+from ctrnet.io.files import ERASABLE, FORMATS, find_files
 
 MARK = ".erased"
 
@@ -35,7 +35,7 @@ def find_sources(inputs: Iterable[str | Path], out: Path | None = None) -> list[
     found: dict[str, tuple[Path, Path]] = {}
     for path in paths:
         if path.is_dir():
-            files = [f for f in find_files([path], IMAGE_SUFFIXES, strict=False) if not _is_ours(f)]
+            files = [f for f in find_files([path], ERASABLE, strict=False) if not _is_ours(f)]
             if target and target != path.resolve() and target.is_relative_to(path.resolve()):
                 files = [file for file in files if not file.resolve().is_relative_to(target)]
             pairs = [(file, file.relative_to(path)) for file in files]
@@ -64,26 +64,30 @@ def plan_jobs(
     """Give every input an output of its own.
 
     Args:
-        out: A folder that mirrors the inputs' names, or one image file. By default each result
+        out: A folder that mirrors the inputs' names, or one file. By default each result
             is NAME.erased.EXT beside its input.
-        format: The suffix of the results, such as "png". By default each input's own.
+        format: The suffix of the results, such as "png". By default each input's own, which
+            the PDFs in a folder keep in any case.
     """
     if format and (f".{format.lower()}" not in FORMATS or format.lower() == "gif"):
         raise CTRNetError(f"cannot write the format {format!r}")
     target = None if out is None else Path(out)
     sources = find_sources(inputs, target)
     is_folder = target and (target.is_dir() or str(out).endswith(("/", os.sep)))
-    if target and not is_folder and target.suffix.lower() in FORMATS:
+    if target and not is_folder and target.suffix.lower() in ERASABLE:
         if len(sources) > 1:
             raise CTRNetError(f"{out}: one file cannot hold {len(sources)} results; name a folder")
-        if format and FORMATS[f".{format.lower()}"] != FORMATS[target.suffix.lower()]:
+        if format and FORMATS[f".{format.lower()}"] != ERASABLE[target.suffix.lower()]:
             raise CTRNetError(f"{out}: this name does not fit the format {format}")
         return [Job(*sources[0], target, target.stem)]
     if target and target.exists() and not target.is_dir():
         raise CTRNetError(f"{out}: not a folder, nor the name of an image file")
 
+    named = set(map(Path, inputs))
+
     def output(source: Path, name: Path, keep_suffix: bool = False) -> Path:
-        suffix = f".{format}" if format else source.suffix
+        converted = format and (source in named or source.suffix.lower() != ".pdf")
+        suffix = f".{format}" if converted else source.suffix
         suffix = ".png" if suffix.lower() == ".gif" else suffix
         stem = name.name if keep_suffix and suffix != source.suffix else name.stem
         return (

@@ -32,13 +32,13 @@ def positive(text: str) -> int:
 def _erase(parser: argparse.ArgumentParser) -> None:
     parser.set_defaults(run="erase:erase")
     parser.add_argument(
-        "inputs", nargs="+", metavar="INPUT", help="image files, or folders of them"
+        "inputs", nargs="+", metavar="INPUT", help="images, PDFs, or folders of them"
     )
     parser.add_argument(
         "-o",
         "--output",
         metavar="OUT",
-        help="a folder, or one image file (default: NAME.erased.EXT beside each input)",
+        help="a folder, or one file (default: NAME.erased.EXT beside each input)",
     )
 
     add = parser.add_argument_group("what goes (default: all the text that is found)").add_argument
@@ -63,6 +63,10 @@ def _erase(parser: argparse.ArgumentParser) -> None:
         metavar="X0,Y0,X1,Y1",
         help="change nothing inside; may be repeated",
     )
+
+    add = parser.add_argument_group("PDFs (erased pages become images)").add_argument
+    add("--pages", metavar="1,3-5,8-", help="erase only these; the others stay (default: all)")
+    add("--dpi", type=positive, help="the resolution of the erased pages (default: 200)")
 
     add = parser.add_argument_group("networks").add_argument
     add("--model", metavar="NAME_OR_FILE", help="lite (default), a weights file or a checkpoint")
@@ -191,7 +195,7 @@ def build_parser() -> argparse.ArgumentParser:
     )
     commands = parser.add_subparsers(required=True, metavar="COMMAND")
     for name, summary, define in (
-        ("erase", "erase the text in images", _erase),
+        ("erase", "erase the text in images and PDFs", _erase),
         ("synth", "make training pairs", _synth),
         ("evaluate", "score erased images against clean ones", _evaluate),
         ("convert", "turn a checkpoint into a weights file", _convert),

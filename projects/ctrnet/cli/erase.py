@@ -5,16 +5,18 @@ import sys
 import warnings
 from argparse import Namespace
 from collections import Counter
+from contextlib import closing
 from functools import partial
 from pathlib import Path
 
 from tqdm import tqdm
 
-from ctrnet.apis.batch import Outcome, Saving, run_jobs
+from ctrnet.apis.batch import Outcome, Saving, check_paging, run_jobs
 from ctrnet.apis.choices import Choices
 from ctrnet.apis.jobs import plan_jobs, share
 from ctrnet.apis.runtime import cores, load_pipeline
 from ctrnet.errors import CTRNetError, blaming, printable
+from ctrnet.io.paging import Paging
 from ctrnet.io.weights import DEFAULT_DETECTOR, DEFAULT_MODEL
 
 MAX_WORKERS = 4  # each holds an image in memory
@@ -64,10 +66,12 @@ def _record(path: Path, outcome: Outcome | None) -> None:
 
 def erase(args: Namespace) -> int:
     choices = Choices(args.polygons, args.mask, args.invert_mask, args.box, args.keep)
+    paging = Paging(args.pages, args.dpi)
     saving = Saving(**{name: getattr(args, name) for name in Saving.__annotations__})
     everything = plan_jobs(args.inputs, args.output, args.format)
     if not any(job.source.exists() for job in everything):
         raise CTRNetError(f"{everything[0].source}: no such file or folder")
+    check_paging(everything, paging)
     if args.report:
         if args.report.suffix.lower() not in (".jsonl", ".json", ".ndjson", ".log"):
             raise CTRNetError(f"{args.report}: the report's name must end in .jsonl")
@@ -79,15 +83,17 @@ def erase(args: Namespace) -> int:
     warnings.filterwarnings("ignore", module="PIL")  # what matters of them is raised as an error
 
     totals, regions = Counter[str](), 0
-    outcomes = run_jobs(load, jobs, choices, saving, workers)
-    for outcome in tqdm(
-        outcomes, total=len(jobs), unit="image", leave=False, disable=len(jobs) < 2 or None
-    ):
-        totals[outcome.status] += 1
-        regions += outcome.regions
-        _announce(outcome)
-        if args.report:
-            _record(args.report, outcome)
+    pages = tqdm(unit=" pages", leave=False, delay=1, disable=None)
+    outcomes = run_jobs(load, jobs, choices, paging, saving, workers, pages.update)
+    with pages, closing(outcomes):
+        for outcome in tqdm(
+            outcomes, total=len(jobs), unit="image", leave=False, disable=len(jobs) < 2 or None
+        ):
+            totals[outcome.status] += 1
+            regions += outcome.regions
+            _announce(outcome)
+            if args.report:
+                _record(args.report, outcome)
     if len(jobs) > 1:
         others = {"no text": "without text", "skipped": "skipped", "error": "failed"}
         notes = "".join(f"; {totals[key]} {words}" for key, words in others.items() if totals[key])

@@ -23,6 +23,16 @@ FORMATS = {
     ".gif": "GIF",
 }
 IMAGE_SUFFIXES = frozenset(FORMATS)
+ERASABLE = {**FORMATS, ".pdf": "PDF"}
+
+
+def is_pdf(path: Path) -> bool:
+    """By its content. Viewers allow a few stray bytes before the header."""
+    with blaming(path, "cannot read it"):
+        if not path.is_file():
+            return False
+        with path.open("rb") as file:
+            return b"%PDF-" in file.read(1024 if path.suffix.lower() == ".pdf" else 5)
 
 
 def find_files(

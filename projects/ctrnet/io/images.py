@@ -2,9 +2,10 @@
 
 import io
 import struct
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
+from contextlib import ExitStack
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import IO, Any, NamedTuple
 
 import cv2
 import numpy as np
@@ -27,8 +28,9 @@ if Image.MAX_IMAGE_PIXELS:  # Pillow's own limit is below a 200 MP phone's photo
 
 class Picture(NamedTuple):
     format: str  # Pillow's name for what the file holds, whatever its suffix says
-    frames: Iterator[Frame]  # decoded one at a time; only a TIFF has several
+    frames: Iterator[Frame]  # decoded one at a time; only a TIFF or a PDF has several
     data: bytes | None = None  # the file
+    numbers: Sequence[int] = ()  # of the frames, if they are chosen pages of a PDF
 
 
 def orient(pixels: np.ndarray, orientation: int, undo: bool = False) -> np.ndarray:
@@ -103,8 +105,8 @@ def _too_large(path: Path) -> CTRNetError:
     return CTRNetError(f"{path}: too large; the limit is {MAX_PIXELS // 10**6} million pixels")
 
 
-def _frames(path: Path, image: Any, data: bytes) -> Iterator[Frame]:
-    with blaming(path, "cannot decode the image"), image:
+def _frames(path: Path, file: IO[bytes], image: Any, data: bytes) -> Iterator[Frame]:
+    with blaming(path, "cannot decode the image"), file, image:
         for page in range(image.n_frames if image.format == "TIFF" else 1):
             if page:
                 image.seek(page)
@@ -120,45 +122,34 @@ def _frames(path: Path, image: Any, data: bytes) -> Iterator[Frame]:
             yield Frame(orient(frame.pixels, metadata.orientation), frame.mode, metadata)
 
 
-def _open(path: Path, source: Path | io.BytesIO) -> Image.Image:
+def _open(path: Path, file: IO[bytes]) -> Image.Image:
+    """Refuse a file for what shows without decoding it."""
     try:
-        return Image.open(source, formats=_READABLE)
+        image = Image.open(file, formats=_READABLE)
     except UnidentifiedImageError:
-        cause = (
-            "not an image in a supported format, or damaged"
-            if path.stat().st_size
-            else "the file is empty"
-        )
+        kind = "a PDF" if path.suffix.lower() == ".pdf" else "an image in a supported format"
+        cause = f"not {kind}, or damaged" if path.stat().st_size else "the file is empty"
         raise CTRNetError(f"{path}: {cause}") from None
     except Image.DecompressionBombError:
         raise _too_large(path) from None
+    if image.width * image.height > MAX_PIXELS:
+        raise _too_large(path)
+    # An MPO's or a HEIC's further images are previews, depth maps and the like.
+    if image.format in ("GIF", "PNG", "WEBP", "AVIF") and getattr(image, "is_animated", False):
+        raise CTRNetError(f"{path}: animations are not supported; save its frames as images")
+    return image
 
 
-def check_header(path: Path) -> None:
-    """Refuse a file for what shows without decoding it."""
-    with blaming(path, "cannot read the image"):
+def open_picture(path: Path) -> Picture:
+    with blaming(path, "cannot read the image"), ExitStack() as on_failure:
         if path.exists() and not path.is_file():
             raise CTRNetError(
                 f"{path}: {'cannot read this folder' if path.is_dir() else 'not a file'}"
             )
-        with _open(path, path) as image:
-            if image.width * image.height > MAX_PIXELS:
-                raise _too_large(path)
-            # An MPO's or a HEIC's further images are previews, depth maps and the like.
-            if image.format in ("GIF", "PNG", "WEBP", "AVIF") and getattr(
-                image, "is_animated", False
-            ):
-                raise CTRNetError(
-                    f"{path}: animations are not supported; save its frames as images"
-                )
-
-
-def open_picture(path: Path) -> Picture:
-    check_header(path)
-    with blaming(path, "cannot read the image"):
-        data = path.read_bytes()
-        image = _open(path, io.BytesIO(data))
-    return Picture(str(image.format).replace("MPO", "JPEG"), _frames(path, image, data), data)
+        file = on_failure.enter_context(path.open("rb"))
+        image, data = _open(path, file), path.read_bytes()
+        on_failure.pop_all()
+    return Picture(str(image.format).replace("MPO", "JPEG"), _frames(path, file, image, data), data)
 
 
 def read_frame(path: Path) -> Frame:

@@ -55,6 +55,9 @@ MARK_NAMES = (
     "gt_{}",
     "{}",
 )
+PAGE_NAMES = [
+    f"{{}}{mark}.page{{}}{kind}" for mark in (".erased", "") for kind in (".mask", ".polygons", "")
+]
 
 
 class Partners:
@@ -72,9 +75,14 @@ class Partners:
         for path in find_files([folder], suffixes):
             self._by_stem[path.stem].append(path)
 
-    def find(self, image: PurePath) -> Path:
-        """The partner of an image, given by its path below its own folder."""
-        stems = [form.format(name) for name in (image.name, image.stem) for form in self.forms]
+    def find(self, image: PurePath, page: int | None = None) -> Path:
+        """The partner of an image, given by its path below its own folder.
+
+        A page's own file comes before one for the whole document.
+        """
+        names = (image.name, image.stem)
+        stems = [form.format(name, page) for name in names for form in PAGE_NAMES if page]
+        stems += [form.format(name) for name in names for form in self.forms]
         for stem in stems:
             found = [
                 path

@@ -62,7 +62,8 @@ def _without_pictures(directory: dict[int, Any]) -> dict[int, Any]:
     }
 
 
-def _scrub(text: str) -> str:
+def scrub(text: str) -> str:
+    """XMP or other text, without the pictures in it."""
     return "" if "\0" in text.rstrip("\0") else _BASE64.sub("", _XMP_COPIES.sub("", text))
 
 
@@ -83,10 +84,10 @@ def read_metadata(image: Image.Image) -> Metadata:
         icc_profile=info.get("icc_profile"),
         dpi=(float(info["dpi"][0]), float(info["dpi"][1])) if has_dpi else None,
         tags=tags,
-        xmp=_scrub(xmp if isinstance(xmp, str) else xmp.decode(errors="replace")).encode(),
+        xmp=scrub(xmp if isinstance(xmp, str) else xmp.decode(errors="replace")).encode(),
         comment=info["comment"] if isinstance(info.get("comment"), bytes) else b"",
         text={
-            key: _scrub(value)
+            key: scrub(value)
             for key, value in getattr(image, "text", {}).items()
             if not key.startswith(("Raw profile type", "XML:com.adobe.xmp", "exif:thumbnail"))
         },

@@ -1,0 +1,1 @@
+"""PDFs: PDFium draws their pages, and qpdf puts the erased ones back."""
