@@ -2,20 +2,16 @@
 
 _base_ = ["_base_/models/lite.py", "_base_/schedules/muon.py", "_base_/runtime.py"]
 
-steps = 15000
 train_dataloader = dict(
-    batch_size=24,
-    num_workers=1,
-    sampler=dict(type="StreamSampler", shuffle=False),
-    collate_fn=dict(type="default_collate"),
+    batch_size=48,
     dataset=dict(
         type="SyntheticTextDataset",
         length=1_000_000,
         backgrounds=["data/backgrounds", "data/totaltext/all_images"],
         fonts=["data/fonts"],
-        size=(96, 128),
+        size=(128, 128),
         text_height=(9, 48),
-        blocks=(2, 3),
+        blocks=(2, 4),
     ),
 )
 # Held out: other words, on photos that training never sees.
@@ -34,15 +30,4 @@ val_dataloader = test_dataloader = dict(
 )
 val_evaluator = test_evaluator = [dict(type="TextRemovalMetric")]
 val_cfg = test_cfg = dict()
-train_cfg = dict(type="StreamTrainLoop", max_iters=steps, val_interval=5000)
-param_scheduler = [
-    dict(type="LinearLR", start_factor=0.02, by_epoch=False, end=100),
-    dict(
-        type="LinearLR",
-        start_factor=1.0,
-        end_factor=0.02,
-        by_epoch=False,
-        begin=4500,
-        end=steps,
-    ),
-]
+train_cfg = dict(type="StreamTrainLoop", max_iters=25000, echo=4, val_interval=100_000)

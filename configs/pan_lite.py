@@ -7,34 +7,22 @@ _base_ = [
     "_base_/runtime.py",
 ]
 
-steps = 16000
 train_dataloader = dict(
-    batch_size=16,
-    num_workers=1,
-    sampler=dict(type="StreamSampler", shuffle=False),
+    batch_size=32,
     dataset=dict(
         type="TextDetectionDataset",
         length=1_000_000,
         photos=["data/totaltext/all_images", "data/icdar2015/all_images"],
+        real=0.55,
         synthesiser=dict(
             backgrounds=["data/backgrounds"],
             fonts=["data/fonts"],
             blocks=(2, 6),
             short=0.35,
+            text_height=(5, 72),
             exclude=_base_.with_text,
         ),
     ),
 )
-train_cfg = dict(type="StreamTrainLoop", max_iters=steps)
-optim_wrapper = dict(optimizer=dict(lr=1.5e-3), clip_grad=dict(max_norm=5.0))
-param_scheduler = [
-    dict(type="LinearLR", start_factor=0.02, by_epoch=False, end=100),
-    dict(
-        type="LinearLR",
-        start_factor=1.0,
-        end_factor=0.02,
-        by_epoch=False,
-        begin=steps // 4,
-        end=steps,
-    ),
-]
+train_cfg = dict(type="StreamTrainLoop", max_iters=25000, echo=4)
+optim_wrapper = dict(optimizer=dict(lr=1.2e-3), clip_grad=dict(max_norm=5.0))

@@ -70,5 +70,5 @@ def test_the_registered_data_sets_give_their_models_samples(materials, pairs):
     crops = TextDetectionDataset(
         [str(pairs / "train/all_images")], 9, (64, 64), synthesiser=materials
     )
-    counts = [len(crops[i]["data_samples"].gt_instances.polygons) for i in range(40)]
+    counts = [crops[i]["data_samples"][0].count_nonzero() for i in range(40)]
     assert crops[0]["inputs"].shape == (3, 64, 64) and min(counts) == 0 < max(counts)

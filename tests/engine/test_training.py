@@ -160,24 +160,23 @@ def test_fine_tuning_starts_from_lite_and_erases(pairs, tmp_path, monkeypatch, c
     assert cli("erase", photo, "--model", tmp_path / "w/best.pth")[0] == 0
 
 
-@pytest.mark.parametrize("name", ["lite", "pan_lite"])
+@pytest.mark.parametrize("name", SHIPPED)
 def test_shipped_weights_continue_training_from_their_config(materials, pairs, tmp_path, name):
     cfg = Config.fromfile(ROOT / f"configs/{name}.py")
-    data = (
-        materials
-        if name == "lite"
-        else {"photos": [str(pairs / "train/all_images")], "synthesiser": materials}
-    )
+    data = {
+        "lite": materials,
+        "document": {**materials, "hand_fonts": materials["fonts"], "strokes": None, "ink": []},
+    }.get(name, {"photos": [str(pairs / "train/all_images")], "synthesiser": materials})
     cfg.merge_from_dict(
         {
-            "train_dataloader": {"batch_size": 2, "dataset": data},
+            "train_dataloader": {"batch_size": 1, "num_workers": 0, "dataset": data},
             "train_cfg.max_iters": 1,
             "load_from": name,
             "work_dir": str(tmp_path),
         }
     )
     cfg.val_dataloader = cfg.val_evaluator = cfg.val_cfg = None
-    if name == "pan_lite":
+    if "backbone" in cfg.model:
         cfg.model.backbone.pretrained = False
     (config, trained), (shipped_config, shipped) = (
         read_weights(Path(stages.train(cfg))),

@@ -2,7 +2,7 @@ model = dict(
     _scope_="mmocr",
     type="PANet",
     data_preprocessor=dict(
-        type="TextDetDataPreprocessor", mean=[123.675, 116.28, 103.53], std=[58.395, 57.12, 57.375]
+        type="ImgDataPreprocessor", mean=[123.675, 116.28, 103.53], std=[58.395, 57.12, 57.375]
     ),
     backbone=dict(
         type="TimmPyramid",

@@ -12,6 +12,7 @@ import subprocess
 import sys
 import tempfile
 from collections.abc import Sequence
+from dataclasses import replace
 from functools import partial
 from itertools import chain
 from pathlib import Path
@@ -20,14 +21,14 @@ import numpy as np
 from platformdirs import user_cache_path
 
 from ctrnet.erasing.detection import PANDetector
-from ctrnet.erasing.eraser import Eraser
-from ctrnet.erasing.pipeline import Detector, Pipeline
+from ctrnet.erasing.pipeline import Detector, Pipeline, pipeline_of
 from ctrnet.erasing.tiles import Network
 from ctrnet.erasing.windows import Settings
 from ctrnet.errors import CTRNetError, blaming
 from ctrnet.io.weights import DEFAULT_DETECTOR, DEFAULT_MODEL, SHIPPED, locate, read_config
 
 MAX_EXPORTED_BYTES = 60_000_000  # larger networks gain little from a quick start
+FAST_SCALE = 2 / 3
 MODELS_FOLDER = Path(__file__).parents[1] / "models"
 DetectorChoice = str | Path | Sequence[str | Path]
 logger = logging.getLogger("ctrnet")
@@ -160,23 +161,34 @@ def load_detector(detector: DetectorChoice, device: str | None = None) -> Detect
 
 def load_pipeline(
     model: str | Path = DEFAULT_MODEL,
-    detector: DetectorChoice = DEFAULT_DETECTOR,
+    detector: DetectorChoice | None = None,
     device: str | None = None,
     threads: int | None = None,
+    fast: bool = False,
 ) -> Pipeline:
     """Load the networks.
 
     Args:
         model: A shipped eraser's name, or a weights file or checkpoint.
         detector: The same for PAN; or an mmocr detector's name; or its config and checkpoint.
+            By default the shipped one. A model that finds handwriting by itself takes none.
         device: A PyTorch device. By default CUDA if there is one.
         threads: For each call of an exported network. By default, all cores.
+        fast: Search less thoroughly, and fill at a lower resolution.
     """
     device, eraser = str(device or default_device()), locate(model)
     with blaming(eraser, "its config is not a ctrnet model's"):
         settings = Settings(**_config_of(eraser, "CTRNet").get("erasing", {}))
-    if pan := _pan_weights(detector):
-        erase, detect = _networks([eraser, pan], device, threads)  # both in one export
-        return Pipeline(Eraser(erase, settings), PANDetector(detect))
-    other = load_detector(detector, device)
-    return Pipeline(Eraser(_networks([eraser], device, threads)[0], settings), other)
+    if settings.whole_page and detector:
+        raise CTRNetError(f"{model}: this model finds handwriting by itself, and takes no detector")
+    if fast:
+        settings = replace(settings, text_height=settings.text_height * FAST_SCALE)
+    pan = None if settings.whole_page else _pan_weights(detector or DEFAULT_DETECTOR)
+    erase, *detect = _networks([eraser, pan] if pan else [eraser], device, threads)  # in one export
+
+    def finder() -> Detector:
+        if detector and not pan:
+            return load_detector(detector, device)
+        return PANDetector(detect[0], closer_look=not fast)
+
+    return pipeline_of(erase, settings, finder)

@@ -12,13 +12,13 @@ from torch.utils.data import Dataset
 
 from ctrnet.datasets.negatives import add_repeats
 from ctrnet.datasets.photos import Photos
-from ctrnet.datasets.samples import detection_sample
+from ctrnet.datasets.samples import coverage_sample
 from ctrnet.datasets.synthesis import Scene, Synthesiser, surfaces
 from ctrnet.datasets.synthesis.chance import LUMA, Chance
 from ctrnet.geometry import Box, thickness
 
 Crop = tuple[np.ndarray, list[np.ndarray], list[bool]]  # image, polygons, which to ignore
-SMALLEST = 4.0  # lower letters are a texture
+SMALLEST = 3.5  # lower letters are a texture
 
 
 def _recolour(chance: Chance, image: np.ndarray) -> np.ndarray:
@@ -40,7 +40,7 @@ def _is_faint(scene: Scene, polygon: np.ndarray) -> bool:
 
 @DATASETS.register_module()
 class TextDetectionDataset(Dataset):
-    """An endless, seeded mix of crops in mmocr's format, as RGB.
+    """An endless, seeded mix of RGB crops, with targets for `TextKernelLoss`.
 
     Args:
         photos: `all_images` folders with polygons in `all_gts`. Repeat one to draw it more often.
@@ -68,7 +68,7 @@ class TextDetectionDataset(Dataset):
         self.length, self.size, self.text_height = length, (size[0], size[1]), text_height
         self.real, self.distant, self.blank, self.seed = real, distant, blank, seed
         self.synthesiser = synthesiser and Synthesiser(
-            **synthesiser, size=size, text_height=text_height, keep=0, looseness=0, seed=seed
+            **{"text_height": text_height, **synthesiser}, size=size, keep=0, looseness=0, seed=seed
         )
 
     def __len__(self) -> int:
@@ -110,7 +110,8 @@ class TextDetectionDataset(Dataset):
             return _recolour(chance, scene.label), [], []
         return scene.image, scene.polygons, [_is_faint(scene, p) for p in scene.polygons]
 
-    def _real_crop(self, chance: Chance) -> Crop:
+    def _real_crop(self, chance: Chance, number: int) -> Crop:
+        """Part of a photo. Some get synthetic text too, so that the two kinds look alike."""
         photo = self.photos[chance.randrange(len(self.photos))]
         legible = [p for p, skip in zip(photo.polygons, photo.illegible, strict=True) if not skip]
         scale, near = chance.log_uniform(0.4, 1.6), None
@@ -123,19 +124,32 @@ class TextDetectionDataset(Dataset):
             chance.gauss(0, 0.12) if chance.happens(0.75) else chance.uniform(-1, 1) * math.pi / 2
         )
         view = photo.random_view(chance, self.size, scale, angle, near)
-        return view.render(photo.image), view.polygons(photo), photo.illegible
+        if chance.happens(0.5):  # seen from aside
+            skew, centre = np.eye(2) + 0.14 * chance.normal(2, 2).clip(-2, 2), self.size[::-1]
+            view.matrix[:] = skew @ view.matrix
+            view.matrix[:, 2] += (np.eye(2) - skew) @ centre / 2
+        image, polygons = view.render(photo.image), view.polygons(photo)
+        if not (self.synthesiser and chance.happens(0.2)):
+            return image, polygons, photo.illegible
+        scene = self.synthesiser.write_on(surfaces.planes(image), chance, number, polygons)
+        faint = [_is_faint(scene, polygon) for polygon in scene.polygons]
+        return scene.image, polygons + scene.polygons, photo.illegible + faint
 
     def __getitem__(self, index: int) -> dict:
         chance = Chance(f"{self.seed} crop {index}")
         if self.synthesiser and not chance.happens(self.real):
             image, polygons, ignored = self._synthetic_crop(chance, index // 2)
         else:
-            crop = self._distant_views if chance.happens(self.distant) else self._real_crop
-            image, polygons, ignored = crop(chance)
+            image, polygons, ignored = (
+                self._distant_views(chance)
+                if chance.happens(self.distant)
+                else self._real_crop(chance, index // 2)
+            )
             image = _recolour(chance, image) if chance.happens(0.7) else image
 
         low, high = SMALLEST, 1.5 * self.text_height[1]
-        ignored = [
-            skip or not low < thickness(p) < high for p, skip in zip(polygons, ignored, strict=True)
-        ]
-        return detection_sample(image, polygons, ignored)
+        groups: tuple[list, list] = ([], [])
+        for polygon, skip in zip(polygons, ignored, strict=True):
+            if Box.around(polygon).clip(Box.of(self.size)).area:
+                groups[bool(skip or not low < thickness(polygon) < high)].append(polygon)
+        return coverage_sample(image, *groups)

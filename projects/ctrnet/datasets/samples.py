@@ -2,12 +2,15 @@
 
 from dataclasses import dataclass
 
+import cv2
 import numpy as np
 import torch
 from mmengine.structures import InstanceData
 from mmocr.structures import TextDetDataSample
 
-from ctrnet.geometry import Box, hard_mask, soft_mask
+from ctrnet.geometry import Box, fill, hard_mask, outlines, shrink, soft_mask
+
+KERNEL_RATIO = 0.5
 
 
 @dataclass
@@ -28,8 +31,18 @@ def training_sample(polygons: list[np.ndarray], **pictures: np.ndarray) -> dict:
     return {"inputs": {name: torch.tensor(np.atleast_3d(p)) for name, p in pictures.items()}}
 
 
+def coverage_sample(image: np.ndarray, words: list[np.ndarray], ignored: list[np.ndarray]) -> dict:
+    """For `TextKernelLoss`: how much of each 4x4 cell is text, kernel and ignored, in 0-255."""
+    kernels = [part for word in words for part in outlines(shrink(word, KERNEL_RATIO))]
+    text, kernel, ignore = (hard_mask(image.shape, group) for group in (words, kernels, ignored))
+    maps = cv2.merge([text, kernel, fill(ignore, words, 0)]) * np.uint8(255)
+    maps = cv2.resize(maps, None, fx=0.25, fy=0.25, interpolation=cv2.INTER_AREA)
+    inputs, targets = (torch.from_numpy(picture).permute(2, 0, 1) for picture in (image, maps))
+    return {"inputs": inputs, "data_samples": targets}
+
+
 def detection_sample(image: np.ndarray, polygons: list[np.ndarray], ignored: list[bool]) -> dict:
-    """For PAN: mmocr's format, in RGB."""
+    """For mmocr's own losses: its format, in RGB."""
     shown = [i for i, p in enumerate(polygons) if Box.around(p).clip(Box.of(image.shape)).area]
     instances = InstanceData(
         polygons=[polygons[i].astype(np.float32).ravel() for i in shown],

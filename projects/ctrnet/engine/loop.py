@@ -13,7 +13,10 @@ from mmengine.hooks import Hook
 from mmengine.runner import IterBasedTrainLoop, Runner
 from torch.utils.data import Sampler
 
+from ctrnet.engine.echo import echoed
 from ctrnet.errors import CTRNetError
+
+ECHO_MEMORY = 1000  # batches
 
 
 @DATA_SAMPLERS.register_module()
@@ -49,6 +52,8 @@ class StreamTrainLoop(IterBasedTrainLoop):
 
     Args:
         max_iters, max_epochs: Where to stop. `max_iters` wins if both are given.
+        echo: Train on batches this many times the loader's; see `echoed`. A resumed run starts with
+            nothing to echo, so it does not continue exactly.
     """
 
     def __init__(
@@ -58,10 +63,12 @@ class StreamTrainLoop(IterBasedTrainLoop):
         max_iters: int | None = None,
         max_epochs: int = 1,
         val_interval: int = 1000,
+        echo: int = 1,
     ) -> None:
         super().__init__(runner, dataloader, 0, val_interval=val_interval)
         self._max_iters = max_iters or max_epochs * len(self.dataloader)
         del self.dataloader_iterator  # it starts from step 0
+        self.echo = echo
 
     def run(self) -> torch.nn.Module:
         runner = self.runner
@@ -69,7 +76,9 @@ class StreamTrainLoop(IterBasedTrainLoop):
         runner.call_hook("before_train_epoch")
         self.dataloader.sampler.start = self._iter * self.dataloader.batch_size
         self.dataloader.sampler.seed = runner.seed  # a resumed run takes the checkpoint's
-        batches = iter(self.dataloader)
+        batches: Iterator = iter(self.dataloader)
+        if self.echo > 1:
+            batches = echoed(batches, self.echo, ECHO_MEMORY, runner.seed + self._iter)
         while self._iter < self._max_iters and not self.stop_training:
             batch = next(batches)
             runner.model.train()

@@ -8,20 +8,14 @@ import cv2
 import numpy as np
 
 from ctrnet.erasing.regions import STRIDE, find_regions
-from ctrnet.erasing.tiles import Network, as_input, pad, reduce, tiles
+from ctrnet.erasing.tiles import Network, as_input, is_blank, pad, reduce, tiles
 from ctrnet.erasing.windows import Settings, plan
 from ctrnet.geometry import Box, as_shape, fill, rescale, thickness, widen, without_repeats
 
 TILE, OVERLAP = 768, 32
 USUAL_SIDE, MAX_SCORE = 600, 0.85
-LEAST_CONTRAST = 16  # levels, within 6 px
 HINT = 0.15  # the text probability that earns a closer look
 WORD_LENGTH = 1.5  # in letter heights; a shorter region is a lone character, or an icon
-
-
-def _is_blank(picture: np.ndarray) -> bool:
-    gradient = cv2.morphologyEx(picture, cv2.MORPH_GRADIENT, np.ones((3, 3), np.uint8))
-    return bool(gradient.max() < LEAST_CONTRAST)
 
 
 @dataclass
@@ -39,6 +33,7 @@ class PANDetector:
         heights: The letter heights that count on each level.
         edge: The text probability at a word's outline.
         margin: Added around each word, in letter heights, for its shadow.
+        closer_look: Look again, enlarged, where there may be small print.
     """
 
     network: Network
@@ -49,6 +44,7 @@ class PANDetector:
     heights: tuple[float, float] = (16, 80)
     edge: float = 0.35
     margin: float = 0.02
+    closer_look: bool = True
 
     def __call__(self, image: np.ndarray) -> list[np.ndarray]:
         polygons, settled = list[np.ndarray](), list[np.ndarray]()
@@ -59,7 +55,7 @@ class PANDetector:
                 math.inf if last else self.heights[1],
             )
             maps, needed = self._maps(level), self._needed(level.shape, factor)
-            if factor == 1:
+            if factor == 1 and self.closer_look:
                 polygons += self._closer_look(image, maps)
             fill(maps[0], [rescale(polygon, 1 / STRIDE / factor) for polygon in settled], 0)
             for polygon, score in find_regions(maps, self.edge):
@@ -107,7 +103,7 @@ class PANDetector:
         maps = np.zeros((2, *cells.shape), np.float32)
         for core, tile in tiles(cells, TILE // STRIDE, OVERLAP // STRIDE, 32 // STRIDE):
             crop = image[tile.times(STRIDE).slices]
-            if tile != cells and _is_blank(reduce(crop, 2)):
+            if tile != cells and is_blank(crop):
                 continue
             (output,) = self.network(image=as_input(pad(crop, 32, cv2.BORDER_CONSTANT), 255))
             if len(maps) < output.shape[1]:

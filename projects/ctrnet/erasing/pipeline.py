@@ -9,9 +9,12 @@ import numpy as np
 
 from ctrnet.erasing.blending import Canvas
 from ctrnet.erasing.eraser import Eraser
+from ctrnet.erasing.pages import PageEraser, marked_regions
 from ctrnet.erasing.selection import Selection
+from ctrnet.erasing.tiles import Network
 from ctrnet.erasing.transparency import erase_alpha
-from ctrnet.geometry import without_repeats
+from ctrnet.erasing.windows import Settings
+from ctrnet.geometry import hard_mask, without_repeats
 from ctrnet.io.frames import Frame
 
 Detector = Callable[[np.ndarray], list[np.ndarray]]  # (H, W, 3) uint8 RGB to polygons
@@ -47,18 +50,59 @@ class Pipeline:
         polygons = selection.clip(self.detect(frame) if given is None else given, shape)
         polygons = [polygon.round(2) for polygon in polygons]  # as saved, so they can be fed back
         pixels, changed = frame.pixels.copy(), np.zeros(shape[:2], np.uint8)
-        if frame.mode == "RGB":
-            self.eraser(Canvas(pixels, changed, allowed), polygons)
-        elif polygons:
-            for group in _channel_groups(frame.mode):
-                picture = pixels.take(group, 2)
-                self.eraser(Canvas(picture, changed, allowed), polygons)
-                if group[0] == group[1]:
-                    pixels[..., group[0]] = cv2.cvtColor(picture, cv2.COLOR_RGB2GRAY)
-                else:
-                    pixels[..., :3] = picture
-            if frame.mode == "1":
-                pixels = (pixels > 127) * np.uint8(255)
+        if polygons:
+            self._erase_colours(Canvas(pixels, changed, allowed), frame.mode, polygons)
             if frame.alpha is not None:
                 erase_alpha(pixels, polygons, changed, allowed)
         return Erased(frame.with_pixels(pixels), changed, polygons)
+
+    def _erase_colours(self, canvas: Canvas, mode: str, polygons: list[np.ndarray]) -> None:
+        if mode == "RGB":
+            self.eraser(canvas, polygons)
+            return
+        pixels = canvas.image
+        for group in _channel_groups(mode):
+            picture = pixels.take(group, 2)
+            self.eraser(canvas._replace(image=picture), polygons)
+            if group[0] == group[1]:
+                pixels[..., group[0]] = cv2.cvtColor(picture, cv2.COLOR_RGB2GRAY)
+            else:
+                pixels[..., :3] = picture
+        if mode == "1":
+            pixels[:] = (pixels > 127) * np.uint8(255)
+
+
+class PagePipeline(Pipeline):
+    """For handwriting. The regions are what the eraser removed; given ones only confine it."""
+
+    def __init__(self, eraser: PageEraser) -> None:
+        super().__init__(eraser, lambda image: self.detect(Frame(image, "RGB")))
+
+    def detect(self, frame: Frame) -> list[np.ndarray]:
+        return self(frame).polygons
+
+    def __call__(self, frame: Frame, selection: Selection | None = None) -> Erased:
+        selection, shape = selection or Selection(), frame.pixels.shape
+        allowed = selection.allowed(shape)
+        if selection.polygons is not None:
+            inside = hard_mask(shape, selection.clip(list(selection.polygons), shape))
+            allowed = inside if allowed is None else allowed & inside
+        # The network knows dark ink on light paper. CMYK and alpha both count the ink instead.
+        is_ink = frame.mode == "CMYK"
+        pixels = ~frame.pixels if is_ink else frame.pixels.copy()
+        canvas = Canvas(pixels, np.zeros(shape[:2], np.uint8), allowed)
+        self._erase_colours(canvas, frame.mode, [])
+        if frame.alpha is not None:
+            clear = ~frame.alpha[..., None]
+            self._erase_colours(canvas._replace(image=clear), "L", [])
+            pixels[..., -1:] = ~clear
+            pixels[(canvas.changed > 0) & (pixels[..., -1] < np.iinfo(pixels.dtype).max / 8)] = 0
+        result = frame.with_pixels(~pixels if is_ink else pixels)
+        return Erased(result, canvas.changed, marked_regions(canvas.changed))
+
+
+def pipeline_of(network: Network, settings: Settings, detector: Callable[[], Detector]) -> Pipeline:
+    """The pipeline that suits an eraser. The detector is loaded only if it is needed."""
+    if settings.whole_page:
+        return PagePipeline(PageEraser(network, settings))
+    return Pipeline(Eraser(network, settings), detector())

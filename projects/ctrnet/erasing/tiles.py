@@ -10,6 +10,7 @@ import numpy as np
 from ctrnet.geometry import Box
 
 Network = Callable[..., Sequence[np.ndarray]]  # (1, C, H, W) float32 arrays by name in, a list out
+LEAST_CONTRAST = 16 / 255  # within 6 px
 
 
 def tiles(box: Box, size: int, overlap: int, step: int) -> Iterator[tuple[Box, Box]]:
@@ -42,6 +43,12 @@ def reduce(picture: np.ndarray, factor: int) -> np.ndarray:
         picture = cv2.resize(pad(picture, 2), None, fx=0.5, fy=0.5, interpolation=cv2.INTER_AREA)
         factor //= 2
     return picture
+
+
+def is_blank(picture: np.ndarray) -> bool:
+    """Whether a picture is too even to hold text, as sky and paper are."""
+    gradient = cv2.morphologyEx(reduce(picture, 2), cv2.MORPH_GRADIENT, np.ones((3, 3), np.uint8))
+    return bool(gradient.max() < LEAST_CONTRAST * np.iinfo(picture.dtype).max)
 
 
 def as_input(picture: np.ndarray, peak: float = 1.0) -> np.ndarray:

@@ -26,6 +26,8 @@ class Settings:
         max_window: Larger windows are cut into overlapping tiles.
         rtv: The network takes the window's RTV structure.
         grain: Add noise like the surroundings' to the fill.
+        whole_page: The network finds the strokes by itself, so it is shown everything. Pages are
+            halved until their area is at most this many pixels.
     """
 
     text_height: float = 40
@@ -35,6 +37,7 @@ class Settings:
     max_window: int = 640
     rtv: bool = False
     grain: bool = True
+    whole_page: int = 0
 
 
 class Window(NamedTuple):

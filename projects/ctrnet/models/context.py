@@ -4,11 +4,13 @@ A context encoder takes the image (N, 3, H, W) and the hard mask (N, 1, H, W), a
 feature maps from fine to coarse. The last, at 1/8 size, is the context.
 """
 
+from functools import partial
+
 import torch
 from mmagic.registry import MODELS
 from torch import Tensor, nn
 
-from ctrnet.models.layers import Residual, UpMerge, conv, conv_relu
+from ctrnet.models.layers import Residual, UpMerge, conv, conv_relu, residuals
 
 
 class DenseBlock(nn.Module):
@@ -62,22 +64,40 @@ class ContextEncoder(nn.Module):
 
 @MODELS.register_module()
 class LiteContextEncoder(nn.Module):
-    """A plain pyramid down to 1/16 and one step back up. `widths` are at 1/2 to 1/16 size."""
+    """A plain pyramid down to 1/16 and one step back up.
 
-    def __init__(self, widths: tuple[int, int, int, int]) -> None:
+    Args:
+        widths: At 1/2 to 1/16 size.
+        depths: Further residual blocks at 1/8 and 1/16 size.
+        norm: Use batch norms.
+    """
+
+    def __init__(
+        self,
+        widths: tuple[int, int, int, int],
+        depths: tuple[int, int] = (0, 0),
+        norm: bool = False,
+    ) -> None:
         super().__init__()
         half, quarter, eighth, sixteenth = widths
+        layer = partial(conv_relu, norm=norm)
         self.stages = nn.ModuleList(
             [
-                conv_relu(4, half, 6, 2),
-                nn.Sequential(conv_relu(half, quarter, stride=2), conv_relu(quarter, quarter)),
-                nn.Sequential(conv_relu(quarter, eighth, stride=2), conv_relu(eighth, eighth)),
+                layer(4, half, 6, 2),
+                nn.Sequential(layer(half, quarter, stride=2), layer(quarter, quarter)),
+                nn.Sequential(
+                    layer(quarter, eighth, stride=2),
+                    layer(eighth, eighth),
+                    *residuals(eighth, depths[0]),
+                ),
             ]
         )
         self.wide = nn.Sequential(
-            conv_relu(eighth, sixteenth, stride=2), Residual(sixteenth, sixteenth, reflect=False)
+            layer(eighth, sixteenth, stride=2),
+            Residual(sixteenth, sixteenth, reflect=False, norm=norm),
+            *residuals(sixteenth, depths[1]),
         )
-        self.up = UpMerge(sixteenth, eighth)
+        self.up = UpMerge(sixteenth, eighth, norm)
 
     def forward(self, image: Tensor, mask: Tensor) -> list[Tensor]:
         features = [torch.cat([4 * image - 2, mask], 1)]

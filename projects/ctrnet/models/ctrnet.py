@@ -11,8 +11,7 @@ from mmengine.optim import OptimWrapper, OptimWrapperDict
 from torch import Tensor, nn
 
 from ctrnet.erasing.detection import PANDetector
-from ctrnet.erasing.eraser import Eraser
-from ctrnet.erasing.pipeline import Pipeline
+from ctrnet.erasing.pipeline import Pipeline, pipeline_of
 from ctrnet.erasing.selection import Selection
 from ctrnet.erasing.windows import Settings
 from ctrnet.io.frames import Frame
@@ -97,6 +96,8 @@ class CTRNet(BaseModel):
 
     def _generate(self, inputs: dict[str, Tensor]) -> tuple[Restoration, dict[str, Tensor]]:
         batch = {name: value.permute(0, 3, 1, 2) / 255 for name, value in inputs.items()}
+        if self.settings.whole_page:
+            batch["mask"] = batch["soft_mask"] = torch.ones_like(batch["image"][:, :1])
         if self.generator.hard_mask:
             batch["soft_mask"] = batch["mask"]  # for the losses too
         arguments = batch["image"], batch["mask"], batch["soft_mask"], batch.get("structure")
@@ -133,9 +134,10 @@ class CTRNet(BaseModel):
 
     def pipeline(self) -> Pipeline:
         """The erasing pipeline on this model's own modules."""
-        return Pipeline(
-            Eraser(EraserGraph(self.generator).run, self.settings),
-            PANDetector(lambda **arrays: DetectorGraph(self.perception).run(**arrays)),
+        return pipeline_of(
+            EraserGraph(self.generator).run,
+            self.settings,
+            lambda: PANDetector(lambda **arrays: DetectorGraph(self.perception).run(**arrays)),
         )
 
     def _predict(self, sample: Any) -> dict[str, np.ndarray]:

@@ -58,27 +58,54 @@ class CTRNetEncoderDecoder(nn.Module):
 class LiteEncoderDecoder(nn.Module):
     """`lite`'s, which corrects the structure. `widths` are at 1/2, 1/4 and 1/8 size."""
 
+    inputs, outputs = 5, 3  # channels
+
     def __init__(self, widths: tuple[int, int, int]) -> None:
         super().__init__()
         half, quarter, eighth = widths
         # The right correction is mostly zero. Without norms, training gets there by killing units.
-        self.stem = conv_relu(5, half, 6, 2)
+        self.stem = conv_relu(self.inputs, half, 6, 2)
         self.down1 = nn.Sequential(
             conv_relu(half, quarter, stride=2, norm=True), conv_relu(quarter, quarter, norm=True)
         )
         self.down2 = nn.Sequential(conv(quarter, eighth, stride=2), nn.BatchNorm2d(eighth))
         self.settle = nn.BatchNorm2d(eighth)
         self.up1, self.up2 = UpMerge(eighth, quarter, norm=True), UpMerge(quarter, half, norm=True)
-        self.head = pixel_head(half, 3)
+        self.head = pixel_head(half, self.outputs)
 
-    def encode(self, image: Tensor, structure: Structure, soft_mask: Tensor) -> list[Tensor]:
-        gate = soft_mask if structure.gate is None else structure.gate
-        half = self.stem(torch.cat([4 * structure.image - 2, gate, soft_mask], 1))
+    def _down(self, *pictures: Tensor) -> list[Tensor]:
+        half = self.stem(torch.cat(pictures, 1))
         quarter = self.down1(half)
         return [half, quarter, self.down2(quarter)]
 
-    def decode(self, features: list[Tensor], structure: Structure) -> list[Tensor]:
+    def _up(self, features: list[Tensor]) -> Tensor:
         half, quarter, x = features
-        correction = self.head(self.up2(self.up1(self.settle(x), quarter), half)).float()
+        return self.head(self.up2(self.up1(self.settle(x), quarter), half)).float()
+
+    def encode(self, image: Tensor, structure: Structure, soft_mask: Tensor) -> list[Tensor]:
+        gate = soft_mask if structure.gate is None else structure.gate
+        return self._down(4 * structure.image - 2, gate, soft_mask)
+
+    def decode(self, features: list[Tensor], structure: Structure) -> list[Tensor]:
         freedom = 1.0 if structure.gate is None else structure.gate + 0.25  # most where it filled
-        return [structure.image + correction * (freedom / 16)]
+        return [structure.image + self._up(features) * (freedom / 16)]
+
+
+@MODELS.register_module()
+class PageEncoderDecoder(LiteEncoderDecoder):
+    """`document`'s. It also sees what was filled, since print shows through ink, and may undo it.
+
+    Pixels outside the strokes stay exactly as they are.
+    """
+
+    inputs, outputs = 7, 4
+
+    def encode(self, image: Tensor, structure: Structure, soft_mask: Tensor) -> list[Tensor]:
+        assert structure.gate is not None, "this needs a structure generator that finds strokes"
+        removed = image - structure.image
+        return [removed, *self._down(4 * structure.image - 2, 4 * removed, structure.gate)]
+
+    def decode(self, features: list[Tensor], structure: Structure) -> list[Tensor]:
+        removed, *rest = features
+        correction, undo = self._up(rest).split([3, 1], 1)
+        return [structure.image + removed * (undo - 2).sigmoid() + correction * structure.gate / 8]

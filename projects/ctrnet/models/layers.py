@@ -47,15 +47,24 @@ def lateral(channels: int) -> nn.Sequential:
 
 
 class Residual(nn.Module):
-    """x + conv(ReLU(conv(x)))."""
+    """x + conv(ReLU(conv(x))). With `norm` it starts as the identity, so deep stacks train."""
 
-    def __init__(self, channels: int, hidden: int, reflect: bool = True) -> None:
+    def __init__(
+        self, channels: int, hidden: int, reflect: bool = True, norm: bool = False
+    ) -> None:
         super().__init__()
         self.conv1 = conv(channels, hidden, reflect=reflect)
+        self.norm = nn.BatchNorm2d(hidden) if norm else nn.Identity()
         self.conv2 = conv(hidden, channels, reflect=reflect)
+        if norm:
+            nn.init.zeros_(self.conv2.weight)
 
     def forward(self, x: Tensor) -> Tensor:
-        return x + self.conv2(self.conv1(x).relu_())
+        return x + self.conv2(self.norm(self.conv1(x)).relu_())
+
+
+def residuals(channels: int, count: int) -> list[Residual]:
+    return [Residual(channels, channels, reflect=False, norm=True) for _ in range(count)]
 
 
 class UpMerge(nn.Module):

@@ -16,9 +16,11 @@ from ctrnet.io.weights import DEFAULT_MODEL, locate, read_weights
 MMOCR_PARTS = (
     "PANet",
     "TextDetDataPreprocessor",
+    "ImgDataPreprocessor",
     "TimmPyramid",
     "mmdet.ResNet",
     "FPEM_FFM",
+    "FPNC",
     "PANHead",
 )
 

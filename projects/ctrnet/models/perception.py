@@ -3,16 +3,10 @@
 from collections.abc import Sequence
 from typing import Any
 
-import cv2
-import numpy as np
 import timm
-import torch
 from mmocr.registry import MODELS
-from mmocr.structures import TextDetDataSample
 from torch import Tensor, nn
 from torch.nn import functional as F
-
-from ctrnet.geometry import fill, hard_mask, outlines, shrink
 
 
 @MODELS.register_module()
@@ -58,32 +52,14 @@ class TextKernelLoss(nn.Module):
         focus: Extra weight for the background cells that look most like text.
     """
 
-    def __init__(self, shrink_ratio: float = 0.5, focus: float = 2.0) -> None:
+    def __init__(self, focus: float = 2.0) -> None:
         super().__init__()
-        self.shrink_ratio, self.focus = shrink_ratio, focus
+        self.focus = focus
 
-    def _targets(self, sample: TextDetDataSample) -> np.ndarray:
-        """(H/4, W/4, 3): the share of each cell that is text, kernel, and to be ignored."""
-        shape, instances = sample.img_shape, sample.gt_instances
-        groups: tuple[list, list] = ([], [])
-        for polygon, ignored in zip(instances.polygons, instances.ignored.tolist(), strict=True):
-            groups[ignored].append(np.reshape(polygon, (-1, 2)))
-        kernels = [part for p in groups[0] for part in outlines(shrink(p, self.shrink_ratio))]
-        text, kernel, ignore = (
-            hard_mask(shape, polygons) for polygons in (groups[0], kernels, groups[1])
-        )
-        maps = cv2.merge([text, kernel, fill(ignore, groups[0], 0)]).astype(np.float32)
-        return cv2.resize(maps, None, fx=0.25, fy=0.25, interpolation=cv2.INTER_AREA)
-
-    @torch.compiler.disable
-    def forward(
-        self, logits: Tensor, data_samples: Sequence[TextDetDataSample]
-    ) -> dict[str, Tensor]:
+    def forward(self, logits: Tensor, maps: Tensor) -> dict[str, Tensor]:
+        """`maps` are those of `datasets.samples.coverage_sample`."""
         logits = logits.float()
-        maps = torch.from_numpy(np.stack([self._targets(s) for s in data_samples])).to(
-            logits.device
-        )
-        target, valid = maps.permute(0, 3, 1, 2)[:, :2], (maps[:, None, ..., 2] == 0).float()
+        target, valid = maps[:, :2] / 255, (maps[:, 2:] == 0).float()
         score = logits.sigmoid()
         cost = valid * (1 + target + self.focus * score.detach() * (1 - target))
         overlap = (score * target * valid).sum((0, 2, 3))

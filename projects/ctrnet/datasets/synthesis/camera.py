@@ -9,12 +9,14 @@ from ctrnet.datasets.synthesis.surfaces import clouds
 STROKE_LEVELS = 7  # a pixel that text moves by more is part of a stroke
 
 
-def _differs(difference: np.ndarray, levels: float) -> np.ndarray:
+def differs(difference: np.ndarray, levels: float = STROKE_LEVELS) -> np.ndarray:
     red, green, blue = cv2.split(np.abs(difference))
     return (np.maximum(np.maximum(red, green), blue) > levels).view(np.uint8)
 
 
-def photograph(chance: Chance, pair: np.ndarray) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+def photograph(
+    chance: Chance, pair: np.ndarray, max_blur: float = 1.4
+) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
     """Light, blur, noise and compress a scene and its clean version alike.
 
     Args:
@@ -35,7 +37,7 @@ def photograph(chance: Chance, pair: np.ndarray) -> tuple[np.ndarray, np.ndarray
     if chance.happens(0.3):
         pair *= chance.uniform(0.5, 1)
         pair += chance.uniform(0, 35)
-    sigma = chance.log_uniform(0.35, 1.4) if chance.happens(0.6) else 0
+    sigma = chance.log_uniform(0.35, max_blur) if chance.happens(0.6) else 0
     sharpen = chance.uniform(0.2, 1) if chance.happens(0.3) else 0
     bleed = chance.uniform(0.6, 1.5) if chance.happens(0.35) else 0  # of colour, in earlier JPEGs
     views = []
@@ -51,7 +53,7 @@ def photograph(chance: Chance, pair: np.ndarray) -> tuple[np.ndarray, np.ndarray
             soft = cv2.GaussianBlur(view, (7, 7), bleed)
             view = soft + cv2.merge([cv2.cvtColor(view - soft, cv2.COLOR_RGB2GRAY)] * 3)
         views.append(view)
-    strokes = _differs(views[0] - views[1], STROKE_LEVELS)
+    strokes = differs(views[0] - views[1])
 
     noise = np.zeros(shape, np.float32)
     if chance.happens(0.55):
@@ -64,5 +66,5 @@ def photograph(chance: Chance, pair: np.ndarray) -> tuple[np.ndarray, np.ndarray
             for v in views
         ]
         spill = cv2.blur(cv2.subtract(views[0], views[1], dtype=cv2.CV_32F), (3, 3))
-        strokes |= _differs(spill, STROKE_LEVELS + 2)
+        strokes |= differs(spill, STROKE_LEVELS + 2)
     return views[0], views[1], strokes

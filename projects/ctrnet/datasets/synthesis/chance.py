@@ -7,6 +7,7 @@ import random
 import numpy as np
 
 LUMA = np.array([0.299, 0.587, 0.114], np.float32)
+_NORMALS = np.random.default_rng(0).standard_normal(1 << 20, np.float32)
 
 
 class Chance(random.Random):
@@ -19,7 +20,12 @@ class Chance(random.Random):
         return math.exp(self.uniform(math.log(low), math.log(high)))
 
     def normal(self, *shape: int) -> np.ndarray:
-        return np.random.default_rng(self.getrandbits(32)).standard_normal(shape, np.float32)
+        """Standard normal draws. They are cut from a fixed table, which is many times quicker."""
+        count = math.prod(shape)
+        start = self.randrange(len(_NORMALS))
+        if start + count > len(_NORMALS):
+            return np.resize(np.roll(_NORMALS, -start), shape)
+        return _NORMALS[start : start + count].reshape(shape).copy()
 
     def colour(self) -> np.ndarray:
         """(3, 1, 1) RGB in 0-255. As on real signs, near-white and near-black are common."""

@@ -23,7 +23,23 @@ def _rows(encoding: str, first: int, last: int) -> str:
     return b"".join(codes).decode(encoding)
 
 
-PICTOGRAMS = "pictograms"  # drawn beside text, and never erased
+PICTOGRAMS, DRAWINGS = "pictograms", "drawings"  # set beside text, and never erased
+# Weather, plants, food, sport, buildings, animals, people, things, faces, vehicles and ornaments.
+_EMOJI = "".join(
+    _span(first, last)
+    for first, last in (
+        (0x1F300, 0x1F3F0),
+        (0x1F400, 0x1F4A1),
+        (0x1F4B8, 0x1F4F1),
+        (0x1F525, 0x1F531),
+        (0x1F550, 0x1F55B),
+        (0x1F600, 0x1F64F),
+        (0x1F680, 0x1F6BD),
+        (0x2600, 0x2604),
+        (0x2654, 0x2667),
+        (0x2722, 0x274B),
+    )
+)
 ALPHABETS = {
     "latin": string.ascii_letters + string.digits,
     "chinese": _rows("gb2312", 0xB0, 0xD6),
@@ -35,7 +51,8 @@ ALPHABETS = {
     "hebrew": _span(0x5D0, 0x5EA),
     "devanagari": _span(0x915, 0x939),
     "thai": _span(0xE01, 0xE2E),
-    PICTOGRAMS: "★☎☂☀☘☕✂✈✉✿❀❖❤➔➤♞♠♣⚓⚙⚑",
+    PICTOGRAMS: "★☎☂☀☘☕✂✈✉✿❀❖❤➔➤♞♠♣⚓⚙⚑←↑→↓⚠♻",
+    DRAWINGS: _EMOJI,
 }
 # Fonts that put pictures or ornaments where the letters belong.
 NOT_LETTERS = re.compile(
@@ -52,7 +69,7 @@ def _scripts(path: Path) -> list[str]:
             characters = font.getBestCmap() or {}
     except TTLibError as error:
         raise CTRNetError(f"{path}: not a usable font ({error})") from error
-    scripts = [PICTOGRAMS] if NOT_LETTERS.search(path.stem) else ALPHABETS
+    scripts = [PICTOGRAMS, DRAWINGS] if NOT_LETTERS.search(path.stem) else ALPHABETS
     return [
         script
         for script in scripts
@@ -72,6 +89,6 @@ def font_families(folders: Sequence[str]) -> dict[str, list[list[Path]]]:
         family = path.stem[:7].lower()
         for script in _scripts(path):
             found[script][family] += [path] * (3 if HEAVY.search(path.stem) else 1)
-    if not found.keys() - {PICTOGRAMS}:
+    if not found:
         raise CTRNetError(f"no usable .ttf, .otf or .ttc font in {', '.join(folders)}")
     return {script: list(families.values()) for script, families in found.items()}

@@ -29,7 +29,7 @@ def stack(
     )
     rows = []
     for index, line in enumerate(lines):
-        tall = max(round(height * (chance.uniform(0.45, 1.1) if index and varied else 1)), 6)
+        tall = max(round(height * (chance.uniform(0.45, 1.1) if index and varied else 1)), 4)
         wide = max(round(line.ink.shape[1] * stretch * tall / max(len(line.ink), 24)), 2)
         ink = cv2.resize(line.ink, (wide, tall), interpolation=cv2.INTER_AREA)
         words = line.words if by_word else np.array([[0, 0, *line.ink.shape[::-1]]])

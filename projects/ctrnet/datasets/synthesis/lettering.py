@@ -10,10 +10,12 @@ import numpy as np
 from PIL import Image, ImageDraw, ImageFont
 
 from ctrnet.datasets.synthesis.chance import Chance
-from ctrnet.datasets.synthesis.fonts import ALPHABETS, PICTOGRAMS, font_families
+from ctrnet.datasets.synthesis.fonts import ALPHABETS, DRAWINGS, PICTOGRAMS, font_families
+from ctrnet.errors import CTRNetError
 
 FONT_SIZE = 56
 LINES_PER_FONT = 4
+PICTURES = 2048
 SCRIPT_SHARES = {"latin": 60, "chinese": 24, "japanese": 3, "korean": 3}  # the others have 1.5
 SQUARE_SCRIPTS = ("chinese", "japanese", "korean")
 JOINED_SCRIPTS = ("arabic", "devanagari")
@@ -71,14 +73,16 @@ class Lettering:
 
     def __init__(self, fonts: Sequence[str], seed: int, short: float = 0) -> None:
         self.families = font_families(tuple(fonts))
+        self.scripts = [s for s in self.families if s not in (PICTOGRAMS, DRAWINGS)]
+        if not self.scripts:
+            raise CTRNetError(f"no font with letters in {', '.join(fonts)}")
         self.seed, self.short = seed, short
 
     @lru_cache(maxsize=4096)  # noqa: B019
     def line(self, number: int) -> Line:
         """Each run of `LINES_PER_FONT` lines shares a font and a direction."""
         style = Chance(f"{self.seed} font {number // LINES_PER_FONT}")
-        scripts = [script for script in self.families if script != PICTOGRAMS]
-        (script,) = style.choices(scripts, [SCRIPT_SHARES.get(s, 1.5) for s in scripts])
+        (script,) = style.choices(self.scripts, [SCRIPT_SHARES.get(s, 1.5) for s in self.scripts])
         font = self._font(style, script)
         case = style.choice(["upper", "upper", "title", "lower"])
         weight = style.choice(
@@ -111,14 +115,14 @@ class Lettering:
             left += piece.shape[1] + gap
         return Line(ink.copy(), np.array(words, np.float32).reshape(-1, 4), vertical)
 
-    @lru_cache(maxsize=256)  # noqa: B019
+    @lru_cache(maxsize=PICTURES)  # noqa: B019
     def pictogram(self, number: int) -> np.ndarray:
         """A small picture, or a plain square if no font has any."""
-        if PICTOGRAMS not in self.families:
+        if not (kinds := [kind for kind in (PICTOGRAMS, DRAWINGS) if kind in self.families]):
             return np.full((FONT_SIZE, FONT_SIZE), 255, np.uint8)
         chance = Chance(f"{self.seed} pictogram {number}")
-        font = self._font(chance, PICTOGRAMS)
-        return _cropped(_draw(chance.choice(ALPHABETS[PICTOGRAMS]), font, 0))[0]
+        kind = chance.choice(kinds)
+        return _cropped(_draw(chance.choice(ALPHABETS[kind]), self._font(chance, kind), 0))[0]
 
     def _font(self, chance: Chance, script: str) -> ImageFont.FreeTypeFont:
         return ImageFont.truetype(chance.choice(chance.choice(self.families[script])), FONT_SIZE)

@@ -9,7 +9,7 @@ from ctrnet.datasets.photos import Photos
 from ctrnet.datasets.synthesis import camera, effects, surfaces
 from ctrnet.datasets.synthesis.chance import Chance
 from ctrnet.datasets.synthesis.layout import Placement, stack
-from ctrnet.datasets.synthesis.lettering import LINES_PER_FONT, Lettering
+from ctrnet.datasets.synthesis.lettering import LINES_PER_FONT, PICTURES, Lettering
 from ctrnet.geometry import Box, fill, hard_mask
 
 FONTS_IN_USE = 400  # a scene draws its lines from this many runs of lines,
@@ -80,8 +80,12 @@ class Synthesiser:
         height = chance.log_uniform(*self.text_height)
         count = chance.choice([1, 1, 1, 2, 2, 3, 4] if height < self.size[0] / 4 else [1, 1, 2])
         numbers = chance.sample(range(run * LINES_PER_FONT, (run + 1) * LINES_PER_FONT), count)
+        if height < 22 and chance.happens(0.15):  # a paragraph
+            numbers = chance.choices(range(run * LINES_PER_FONT, (run + 1) * LINES_PER_FONT), k=7)
         lines = [self.lettering.line(number) for number in numbers]
-        icon = self.lettering.pictogram(chance.randrange(128)) if chance.happens(0.12) else None
+        icon = (
+            self.lettering.pictogram(chance.randrange(PICTURES)) if chance.happens(0.12) else None
+        )
         block = stack(chance, lines, height, self.keep, icon)
         whole = np.array([0, 0, *block.ink.shape[1::-1]])
         for _ in range(4):

@@ -68,18 +68,28 @@ class CompositeLoss(nn.Module):
 
 @MODELS.register_module()
 class StrokeLoss(nn.Module):
-    """Cross-entropy of the stroke map near text. Missing a strong stroke costs the most."""
+    """Cross-entropy of the stroke map near text. Missing a strong stroke costs the most.
 
-    def __init__(self, weight: float = 1.0, contrast_weight: float = 12.0) -> None:
+    Args:
+        print_weight: Like `contrast_weight`, for taking the label's own dark lines for strokes.
+    """
+
+    def __init__(
+        self, weight: float = 1.0, contrast_weight: float = 12.0, print_weight: float = 0.0
+    ) -> None:
         super().__init__()
-        self.weight, self.contrast_weight = weight, contrast_weight
+        self.weight, self.contrast_weight, self.print_weight = weight, contrast_weight, print_weight
 
     def forward(self, output: Restoration, batch: dict[str, Tensor]) -> Tensor:
         assert output.structure.stroke_logits is not None, (
             "this structure generator finds no strokes"
         )
         contrast = (batch["image"] - batch["label"]).abs().mean(1, keepdim=True).clamp(max=0.25)
-        cost = (batch["soft_mask"] > 0) * (1 + self.contrast_weight * contrast)
+        cost = 1 + self.contrast_weight * contrast
+        if self.print_weight:
+            grey = batch["label"].mean(1, keepdim=True)
+            darkness = (F.max_pool2d(grey, 5, 1, 2) - grey).clamp(max=0.25)
+            cost = cost + self.print_weight * darkness * (1 - batch["strokes"])
         return self.weight * F.binary_cross_entropy_with_logits(
-            output.structure.stroke_logits, batch["strokes"], cost
+            output.structure.stroke_logits, batch["strokes"], cost * (batch["soft_mask"] > 0)
         )

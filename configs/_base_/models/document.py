@@ -1,0 +1,14 @@
+_base_ = "lite.py"
+
+# Telling a pen from print is the hard part, so most of the work goes into the context encoder.
+model = dict(
+    generator=dict(
+        context_encoder=dict(widths=(32, 64, 96, 128), depths=(1, 3), norm=True),
+        encoder_decoder=dict(type="PageEncoderDecoder", widths=(32, 48, 64)),
+        lgcm=dict(channels=64, wide_channels=96),
+        blocks=1,
+    ),
+    erasing=dict(_delete_=True, whole_page=4_500_000, max_window=1280),
+    losses=dict(stroke=dict(print_weight=12.0)),
+    test_cfg=dict(polygons=["detected"]),
+)

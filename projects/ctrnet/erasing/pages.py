@@ -1,0 +1,73 @@
+"""Erasing handwriting, with a network that finds the strokes by itself and needs no polygons."""
+
+import math
+
+import cv2
+import numpy as np
+
+from ctrnet.erasing import grain
+from ctrnet.erasing.blending import Canvas, Layer, paste
+from ctrnet.erasing.eraser import OVERLAP, Eraser
+from ctrnet.erasing.tiles import as_input, is_blank, pad, reduce, tiles
+from ctrnet.geometry import Box
+
+FAINTEST = 12 / 255  # a mark that is nowhere stronger is the paper's own
+_NEIGHBOURS = np.ones((3, 3), np.uint8)
+
+
+class PageEraser(Eraser):
+    """Reads the whole page, whatever the polygons: only its neighbours tell a pen from print."""
+
+    def __call__(self, canvas: Canvas, polygons: list[np.ndarray]) -> None:
+        excess = Box.of(canvas.image.shape).area / self.settings.whole_page
+        factor = 2 ** math.ceil(math.log(max(excess, 1), 4))
+        small = reduce(canvas.image, factor).copy()  # tiles must not see each other's results
+        whole = Box.of(small.shape)
+        for core, tile in tiles(whole, self.settings.max_window, OVERLAP, self.settings.multiple):
+            allowed = canvas.view(core.times(factor)).allowed
+            if (allowed is None or allowed.any()) and not is_blank(small[core.slices]):
+                view = canvas.view(tile.times(factor))
+                layer = self._restore(view.image, small[tile.slices], [], factor)
+                paste(view, layer, core.within(tile))
+
+    def inputs(self, picture: np.ndarray, polygons: list[np.ndarray]) -> dict[str, np.ndarray]:
+        padded = pad(picture, self.settings.multiple, cv2.BORDER_REPLICATE)  # no mirrored print
+        image = as_input(padded, np.iinfo(picture.dtype).max)
+        everything = np.ones_like(image[:, :1])
+        return {"image": image, "mask": everything, "soft_mask": everything}
+
+    def _restore(
+        self, full: np.ndarray, small: np.ndarray, polygons: list[np.ndarray], factor: int
+    ) -> Layer:
+        inputs, whole = self.inputs(small, polygons), Box.of(small.shape)
+        valid = (0, ..., *whole.slices)
+        after, (replaced,) = (output[valid] for output in self.network(**inputs))
+        before = inputs["image"][valid]
+
+        count, marks = cv2.connectedComponents((replaced > 0).view(np.uint8))
+        visible = np.zeros(count, np.uint8)
+        visible[marks[(after - before).max(0) > FAINTEST]] = 1
+        visible[0] = 0
+        touched = visible[marks]
+        if factor > 1:  # enlarging spreads everything by a pixel
+            touched, replaced = (cv2.dilate(plane, _NEIGHBOURS) for plane in (touched, replaced))
+        lattice = np.zeros(whole.shape, bool)
+        lattice[::8, ::8] = replaced[::8, ::8] == 0
+        kept, sigma = (
+            1 - replaced,
+            self.settings.grain * grain.measure(full, lattice, whole, factor),
+        )
+        return Layer(
+            cv2.merge(list(after - kept * before)), kept, sigma * replaced, touched, factor
+        )
+
+
+def marked_regions(changed: np.ndarray) -> list[np.ndarray]:
+    """Outlines that hold every changed pixel, a word or a mark in each."""
+    cell = 2 ** max(round(math.log2(max(changed.shape) / 400)), 1)
+    grid = pad(changed, cell, cv2.BORDER_CONSTANT)
+    grid = cv2.dilate(grid, np.ones((cell, cell), np.uint8), anchor=(0, 0))[::cell, ::cell]
+    grid = cv2.dilate(np.pad(grid, 2), _NEIGHBOURS)
+    contours = cv2.findContours(grid, cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_SIMPLE)[0]
+    limit = np.array(changed.shape[::-1]) - 1
+    return [((c[:, 0] - 1.5) * cell - 0.5).clip(0, limit) for c in contours[::-1]]
