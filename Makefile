@@ -1,10 +1,13 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: demo test quality
+.PHONY: demo ui test quality
 
 demo: .venv/.installed
 	$(BIN)/ctrnet erase demo/cafe.jpg --compare --overwrite
+
+ui: .venv/.installed
+	$(BIN)/ctrnet ui
 
 test: .venv/.installed
 	$(BIN)/pytest
@@ -17,5 +20,5 @@ quality: .venv/.installed
 
 .venv/.installed: requirements.txt setup.py
 	$(PYTHON) -m venv .venv
-	$(BIN)/pip install -e ".[dev]"
+	$(BIN)/pip install -e ".[dev,ui]"
 	touch $@

@@ -21,7 +21,10 @@ setup(
     python_requires=">=3.11",
     packages=[*find_packages("projects"), "ctrnet.configs"],
     package_dir={"ctrnet": "projects/ctrnet", "ctrnet.configs": "configs"},
-    package_data={"ctrnet": ["py.typed", "weights/*"], "ctrnet.configs": ["**/*.py", "*.yml"]},
+    package_data={
+        "ctrnet": ["py.typed", "weights/*", "ui/*.css", "ui/*.html", "ui/*.js"],
+        "ctrnet.configs": ["**/*.py", "*.yml"],
+    },
     install_requires=REQUIREMENTS,
     extras_require={
         "dev": [
@@ -31,7 +34,9 @@ setup(
             "ruff==0.17.*",
             "mypy==2.5.*",
             "import-linter",
+            "playwright>=1.60",
         ],
+        "ui": ["gradio>=6.34,<7"],
         "benchmark": ["rapidocr", "spandrel"],
     },
     entry_points={"console_scripts": ["ctrnet = ctrnet.cli:main"]},

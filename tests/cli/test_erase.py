@@ -5,6 +5,7 @@ import numpy as np
 import pytest
 from PIL import Image
 
+import ctrnet
 from ctrnet.io.polygons import format_polygons
 from support import backdrop, pixels, region, sign
 
@@ -82,6 +83,17 @@ def test_a_bad_option_gets_one_line(cli, photo, arguments, cause):
     code, _, error = cli("erase", photo, *arguments)
     assert code != 0 and cause in error and error.count("\n") == 1
     assert list(photo.parent.iterdir()) == [photo]
+
+
+def test_fast_reaches_the_pipeline_from_both_interfaces(cli, tmp_path):
+    large = sign((240, 480), (("COFFEE", 30, 60, 90),))
+    large.picture.save(source := tmp_path / "large.png")
+    for name, options in (("usual.png", []), ("fast.png", ["--fast"])):
+        assert cli("erase", source, "-o", tmp_path / name, *options)[0] == 0
+    fast = pixels(tmp_path / "fast.png")
+    assert large.left(fast) < 0.1 and (fast != pixels(tmp_path / "usual.png")).any()
+    (prediction,) = ctrnet.TextRemovalInferencer(fast=True)(source)["predictions"]
+    assert (prediction["image"][..., ::-1] == fast).all()
 
 
 def test_a_bad_path_gets_one_line(cli, tmp_path):

@@ -18,7 +18,7 @@ from ctrnet.errors import CTRNetError
 from ctrnet.io.frames import Frame
 from ctrnet.io.images import Picture
 from ctrnet.io.paging import Paging
-from ctrnet.io.weights import DEFAULT_DETECTOR, DEFAULT_MODEL
+from ctrnet.io.weights import DEFAULT_MODEL
 
 Input = str | Path | np.ndarray
 Report = tuple[dict, list[np.ndarray]]  # a page's prediction and visualisations
@@ -32,8 +32,10 @@ class TextRemovalInferencer(BaseInferencer):
         model: A shipped model's name, or a weights file or checkpoint.
         weights: The same; it wins over `model`, which may then be the checkpoint's config.
         detector: A PAN's name or file, an mmocr detector's name, or (config, checkpoint).
+            By default the model chooses.
         device: By default CUDA if there is one.
         show_progress: Show a bar when there are several images.
+        fast: A quicker, less thorough search and fill.
     """
 
     preprocess_kwargs = {"out_dir", "format"}  # noqa: RUF012
@@ -46,13 +48,19 @@ class TextRemovalInferencer(BaseInferencer):
         self,
         model: str | Path | None = DEFAULT_MODEL,
         weights: str | Path | None = None,
-        detector: str | Path | Sequence[str | Path] = DEFAULT_DETECTOR,
+        detector: str | Path | Sequence[str | Path] | None = None,
         device: str | None = None,
         show_progress: bool = True,
+        fast: bool = False,
     ) -> None:
         # Weights describe themselves, so none of the base class's config handling applies.
         self.pipeline = self._init_pipeline(
-            {"model": weights or model or DEFAULT_MODEL, "detector": detector, "device": device}
+            {
+                "model": weights or model or DEFAULT_MODEL,
+                "detector": detector,
+                "device": device,
+                "fast": fast,
+            }
         )
         self.show_progress = show_progress
 

@@ -18,9 +18,10 @@ TASK = "Text Removal"
 class TextRemovalTask:
     """`TextRemovalInferencer` behind mmagic's argument names."""
 
-    def __init__(self, weights: str, device: Any, detector: Any = None) -> None:
-        options = {"detector": detector} if detector else {}
-        self.inferencer = TextRemovalInferencer(weights, device=device, **options)
+    def __init__(self, weights: str, device: Any, detector: Any = None, fast: bool = False) -> None:
+        self.inferencer = TextRemovalInferencer(
+            weights, detector=detector or None, device=device, fast=fast
+        )
 
     def __call__(
         self,
@@ -34,7 +35,7 @@ class TextRemovalTask:
         return self.inferencer(img, out_dir=result_out_dir, **kwargs)["predictions"]
 
     def get_extra_parameters(self) -> list[str]:
-        return ["detector"]
+        return ["detector", "fast"]
 
 
 class InferencersWithTextRemoval(Inferencers):

@@ -69,7 +69,11 @@ def _erase(parser: argparse.ArgumentParser) -> None:
     add("--dpi", type=positive, help="the resolution of the erased pages (default: 200)")
 
     add = parser.add_argument_group("networks").add_argument
-    add("--model", metavar="NAME_OR_FILE", help="lite (default), a weights file or a checkpoint")
+    add(
+        "--model",
+        metavar="NAME_OR_FILE",
+        help="lite (default), document (handwriting only), a weights file or a checkpoint",
+    )
     add(
         "--detector",
         nargs="+",
@@ -77,6 +81,7 @@ def _erase(parser: argparse.ArgumentParser) -> None:
         help="pan_lite (default), a PAN trained here, an mmocr detector's name, "
         "or its config and checkpoint",
     )
+    add("--fast", action="store_true", help="a quicker, less thorough search and fill")
     add("--device", help="cpu, cuda, cuda:1, ... (default: cuda if there is one)")
 
     add = parser.add_argument_group("what is written").add_argument
@@ -109,6 +114,14 @@ def _erase(parser: argparse.ArgumentParser) -> None:
         metavar="FILE.jsonl",
         help="add a line per image: regions, time, error",
     )
+
+
+def _ui(parser: argparse.ArgumentParser) -> None:
+    parser.set_defaults(run="ui:ui")
+    add = parser.add_argument
+    add("--port", type=positive, help="default: the first free one from 7860")
+    add("--no-browser", action="store_true", help="only print the page's address")
+    add("--device", help="as for erase")
 
 
 def _synth(parser: argparse.ArgumentParser) -> None:
@@ -196,6 +209,7 @@ def build_parser() -> argparse.ArgumentParser:
     commands = parser.add_subparsers(required=True, metavar="COMMAND")
     for name, summary, define in (
         ("erase", "erase the text in images and PDFs", _erase),
+        ("ui", "open a local page to see and correct the result", _ui),
         ("synth", "make training pairs", _synth),
         ("evaluate", "score erased images against clean ones", _evaluate),
         ("convert", "turn a checkpoint into a weights file", _convert),

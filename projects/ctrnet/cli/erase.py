@@ -17,7 +17,7 @@ from ctrnet.apis.jobs import plan_jobs, share
 from ctrnet.apis.runtime import cores, load_pipeline
 from ctrnet.errors import CTRNetError, blaming, printable
 from ctrnet.io.paging import Paging
-from ctrnet.io.weights import DEFAULT_DETECTOR, DEFAULT_MODEL
+from ctrnet.io.weights import DEFAULT_MODEL
 
 MAX_WORKERS = 4  # each holds an image in memory
 
@@ -78,8 +78,8 @@ def erase(args: Namespace) -> int:
         _record(args.report, None)
     jobs = share(everything)
     workers = max(min(cores(), MAX_WORKERS, len(jobs)), 1)
-    networks = args.model or DEFAULT_MODEL, args.detector or DEFAULT_DETECTOR, args.device
-    load = partial(load_pipeline, *networks, threads=cores() // workers)
+    networks = args.model or DEFAULT_MODEL, args.detector, args.device
+    load = partial(load_pipeline, *networks, threads=cores() // workers, fast=args.fast)
     warnings.filterwarnings("ignore", module="PIL")  # what matters of them is raised as an error
 
     totals, regions = Counter[str](), 0

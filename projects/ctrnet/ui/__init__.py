@@ -1,0 +1,1 @@
+"""The page of `ctrnet ui`. Only `page` and `server` need Gradio."""
