@@ -32,3 +32,22 @@ def test_lines_that_run_together_on_a_coarse_level_stay_apart():
         image[top : top + 24, 64:448] = 255
     heights = [thickness(polygon) for polygon in PANDetector(network)(image)]
     assert len(heights) == 3 and max(heights) < 30
+
+
+def test_a_large_image_is_searched_finely_only_near_text_and_gives_the_same():
+    seen = []
+
+    def network(image):
+        seen.append(image[0, 0].size)
+        cells = cv2.resize(image[0, 0], None, fx=0.25, fy=0.25, interpolation=cv2.INTER_AREA)
+        return [np.stack([cells] * 2)[None]]
+
+    image = (
+        np.random.default_rng(0).integers(0, 35, (300, 400, 3), np.uint8).repeat(2, 0).repeat(2, 1)
+    )
+    image[301:309, 500:700] = image[0:40, 0:200] = 255
+    skimmed = PANDetector(network, skim_from=1e5)(image)
+    work, seen[:] = sum(seen), []
+    full = PANDetector(network)(image)
+    assert len(full) == 2 and work < sum(seen) / 2
+    assert np.array_equal(hard_mask(image.shape, skimmed), hard_mask(image.shape, full))

@@ -1,7 +1,7 @@
 """What synthetic worksheets are made of. The held-out pages share no font and no ink with them."""
 
 
-def _fonts(names):
+def _fonts(names: str) -> list[str]:
     return [f"data/fonts/{name}" for name in names.split()]
 
 

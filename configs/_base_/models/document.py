@@ -4,7 +4,7 @@ _base_ = "lite.py"
 model = dict(
     generator=dict(
         context_encoder=dict(widths=(32, 64, 96, 128), depths=(1, 3), norm=True),
-        encoder_decoder=dict(type="PageEncoderDecoder", widths=(32, 48, 64)),
+        encoder_decoder=dict(type="PageEncoderDecoder", widths=(32, 48, 64), gain=1 / 8),
         lgcm=dict(channels=64, wide_channels=96),
         blocks=1,
     ),

@@ -35,8 +35,8 @@ def coverage_sample(image: np.ndarray, words: list[np.ndarray], ignored: list[np
     """For `TextKernelLoss`: how much of each 4x4 cell is text, kernel and ignored, in 0-255."""
     kernels = [part for word in words for part in outlines(shrink(word, KERNEL_RATIO))]
     text, kernel, ignore = (hard_mask(image.shape, group) for group in (words, kernels, ignored))
-    maps = cv2.merge([text, kernel, fill(ignore, words, 0)]) * np.uint8(255)
-    maps = cv2.resize(maps, None, fx=0.25, fy=0.25, interpolation=cv2.INTER_AREA)
+    full = cv2.merge([text, kernel, fill(ignore, words, 0)]) * np.uint8(255)
+    maps = cv2.resize(full, None, fx=0.25, fy=0.25, interpolation=cv2.INTER_AREA)
     inputs, targets = (torch.from_numpy(picture).permute(2, 0, 1) for picture in (image, maps))
     return {"inputs": inputs, "data_samples": targets}
 

@@ -1,7 +1,6 @@
 """Finding text of any size, by running PAN over an image pyramid."""
 
 import math
-from collections.abc import Iterator
 from dataclasses import dataclass
 
 import cv2
@@ -14,6 +13,8 @@ from ctrnet.geometry import Box, as_shape, fill, rescale, thickness, widen, with
 
 TILE, OVERLAP = 768, 32
 USUAL_SIDE, MAX_SCORE = 600, 0.85
+SMALLEST, SMALL_PRINT = 4, 18  # letter heights, in pixels
+CLEAR = 0.9  # a score that needs no closer look
 HINT = 0.15  # the text probability that earns a closer look
 WORD_LENGTH = 1.5  # in letter heights; a shorter region is a lone character, or an icon
 
@@ -34,6 +35,7 @@ class PANDetector:
         edge: The text probability at a word's outline.
         margin: Added around each word, in letter heights, for its shadow.
         closer_look: Look again, enlarged, where there may be small print.
+        skim_from: In an image of more pixels, the finest level is searched only near hints.
     """
 
     network: Network
@@ -45,18 +47,23 @@ class PANDetector:
     edge: float = 0.35
     margin: float = 0.02
     closer_look: bool = True
+    skim_from: float = 3e6
 
     def __call__(self, image: np.ndarray) -> list[np.ndarray]:
-        polygons, settled = list[np.ndarray](), list[np.ndarray]()
-        for level, factor in self._pyramid(image):
-            last = min(level.shape[:2]) <= self.heights[1]
-            lowest, highest = (
-                self.heights[0] if factor > 1 else 4,
-                math.inf if last else self.heights[1],
-            )
-            maps, needed = self._maps(level), self._needed(level.shape, factor)
-            if factor == 1 and self.closer_look:
-                polygons += self._closer_look(image, maps)
+        levels = [image]
+        while min(levels[-1].shape[:2]) > self.heights[1]:
+            levels.append(reduce(levels[-1], 2))
+        coarse = [self._maps(level) for level in levels[1:]]
+        skim = coarse and Box.of(image.shape).area > self.skim_from
+        finest = self._maps_near_hints(image, coarse[0]) if skim else self._maps(image)
+
+        polygons = self._closer_look(image, finest) if self.closer_look else []
+        settled = list[np.ndarray]()
+        for index, (level, maps) in enumerate(zip(levels, [finest, *coarse], strict=True)):
+            factor = 2**index
+            lowest = self.heights[0] if index else SMALLEST
+            highest = self.heights[1] if index < len(coarse) else math.inf
+            needed = self._needed(level.shape, factor)
             fill(maps[0], [rescale(polygon, 1 / STRIDE / factor) for polygon in settled], 0)
             for polygon, score in find_regions(maps, self.edge):
                 height = thickness(polygon)
@@ -67,30 +74,42 @@ class PANDetector:
                         settled += widen(rescale(polygon, factor), 0.2)
         return without_repeats(polygons)
 
+    def _maps_near_hints(self, image: np.ndarray, halved: np.ndarray) -> np.ndarray:
+        """The maps, computed only where those of the halved image show a trace of text."""
+        cells = Box.of(image.shape).over(STRIDE)
+        near = cv2.dilate((halved[0] > HINT).view(np.uint8), np.ones((9, 9), np.uint8))
+        boxes = [
+            Box(x, y, x + width, y + height).times(2).clip(cells)
+            for x, y, width, height, _ in cv2.connectedComponentsWithStats(near)[2][1:].tolist()
+        ]
+        if sum(box.area for box in boxes) > 0.7 * cells.area:
+            return self._maps(image)
+        maps = np.zeros((len(halved), *cells.shape), np.float32)
+        for box in sorted(boxes, key=lambda box: box.area):  # where they overlap, more context wins
+            part = self._maps(image[box.times(STRIDE).slices])
+            maps[: len(part), *box.slices] = part
+        return maps
+
     def _closer_look(self, image: np.ndarray, maps: np.ndarray) -> list[np.ndarray]:
         """Small print leaves only a faint trace in the maps. Look again, at twice the size."""
         hints, polygons = [], []
         unbroken = np.stack([maps[0], np.zeros_like(maps[0])])  # with no kernels to part them
         for polygon, score in find_regions(unbroken, HINT):
             height = thickness(polygon)
-            if score < 0.9 and height < 18 and as_shape(polygon).area > 2 * max(height, 6) ** 2:
+            if (
+                score < CLEAR
+                and height < SMALL_PRINT
+                and as_shape(polygon).area > 2 * max(height, 6) ** 2
+            ):
                 hints.append(polygon)
         for window in plan(image.shape, hints, Settings(margin=16)):
             crop = cv2.resize(
                 image[window.box.slices], None, fx=2, fy=2, interpolation=cv2.INTER_CUBIC
             )
             for polygon, score in find_regions(self._maps(crop), self.edge):
-                if score >= self.sure and 8 <= thickness(polygon) <= 36:
+                if score >= self.sure and SMALLEST <= thickness(polygon) / 2 <= SMALL_PRINT:
                     polygons += widen(rescale(polygon, 0.5) + window.box[:2], 0.1)
         return polygons
-
-    def _pyramid(self, image: np.ndarray) -> Iterator[tuple[np.ndarray, float]]:
-        """Each level, and how many times smaller than the image it is."""
-        factor = 1.0
-        yield image, factor
-        while min(image.shape[:2]) > self.heights[1]:
-            image, factor = reduce(image, 2), 2 * factor
-            yield image, factor
 
     def _needed(self, shape: tuple[int, ...], factor: float) -> float:
         octaves = math.log2(math.sqrt(shape[0] * shape[1]) / USUAL_SIDE)

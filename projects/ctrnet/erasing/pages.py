@@ -48,7 +48,7 @@ class PageEraser(Eraser):
         visible = np.zeros(count, np.uint8)
         visible[marks[(after - before).max(0) > FAINTEST]] = 1
         visible[0] = 0
-        touched = visible[marks]
+        touched: np.ndarray = visible[marks]
         if factor > 1:  # enlarging spreads everything by a pixel
             touched, replaced = (cv2.dilate(plane, _NEIGHBOURS) for plane in (touched, replaced))
         lattice = np.zeros(whole.shape, bool)

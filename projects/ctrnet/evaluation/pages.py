@@ -45,5 +45,5 @@ class PageMetric(BaseMetric):
             self.results.append(page_counts(example.image, results["detected/com"], example.label))
 
     def compute_metrics(self, results: list) -> dict[str, float]:
-        totals = {name: sum(result[name] for result in results) for name in results[0]}
+        totals = {name: np.sum([result[name] for result in results], 0) for name in results[0]}
         return {name: 100 * wrong / total for name, (wrong, total) in totals.items() if total}

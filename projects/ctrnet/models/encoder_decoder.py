@@ -56,12 +56,18 @@ class CTRNetEncoderDecoder(nn.Module):
 
 @MODELS.register_module()
 class LiteEncoderDecoder(nn.Module):
-    """`lite`'s, which corrects the structure. `widths` are at 1/2, 1/4 and 1/8 size."""
+    """`lite`'s, which corrects the structure.
+
+    Args:
+        widths: At 1/2, 1/4 and 1/8 size.
+        gain: What the last layer's output is multiplied by.
+    """
 
     inputs, outputs = 5, 3  # channels
 
-    def __init__(self, widths: tuple[int, int, int]) -> None:
+    def __init__(self, widths: tuple[int, int, int], gain: float = 1 / 16) -> None:
         super().__init__()
+        self.gain = gain
         half, quarter, eighth = widths
         # The right correction is mostly zero. Without norms, training gets there by killing units.
         self.stem = conv_relu(self.inputs, half, 6, 2)
@@ -88,7 +94,7 @@ class LiteEncoderDecoder(nn.Module):
 
     def decode(self, features: list[Tensor], structure: Structure) -> list[Tensor]:
         freedom = 1.0 if structure.gate is None else structure.gate + 0.25  # most where it filled
-        return [structure.image + self._up(features) * (freedom / 16)]
+        return [structure.image + self._up(features) * (freedom * self.gain)]
 
 
 @MODELS.register_module()
@@ -106,6 +112,11 @@ class PageEncoderDecoder(LiteEncoderDecoder):
         return [removed, *self._down(4 * structure.image - 2, 4 * removed, structure.gate)]
 
     def decode(self, features: list[Tensor], structure: Structure) -> list[Tensor]:
+        assert structure.gate is not None
         removed, *rest = features
         correction, undo = self._up(rest).split([3, 1], 1)
-        return [structure.image + removed * (undo - 2).sigmoid() + correction * structure.gate / 8]
+        return [
+            structure.image
+            + removed * (undo - 2).sigmoid()
+            + correction * (structure.gate * self.gain)
+        ]

@@ -8,6 +8,7 @@ from torch import Tensor, nn
 from torch.nn.utils import remove_spectral_norm
 
 from ctrnet.models.generator import CTRNetGenerator
+from ctrnet.models.res_spade import ResSPADE
 
 
 def has_fast_bfloat16() -> bool:
@@ -18,10 +19,12 @@ class Graph(nn.Module):
     precision: torch.dtype | None = None  # None is float32
 
     def tuned(self) -> Self:
-        """For inference alone: fold the spectral norms, and use 16 bits where they are quicker."""
-        for layer in self.modules():
+        """For inference alone: fold what can be folded, and use 16 bits where they are quicker."""
+        for layer in list(self.modules()):
             if hasattr(layer, "weight_orig"):
                 remove_spectral_norm(layer)
+            if isinstance(layer, ResSPADE):
+                layer.fold_upsampling()
         if next(self.parameters()).is_cuda:
             self.precision = torch.float16
         elif next(self.parameters()).is_cpu and has_fast_bfloat16():

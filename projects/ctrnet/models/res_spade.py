@@ -1,5 +1,7 @@
 """ResSPADE: how the context guides the features."""
 
+from typing import Any
+
 from mmagic.registry import MODELS
 from torch import Tensor, nn
 from torch.nn import functional as F
@@ -50,7 +52,8 @@ class ResSPADE(nn.Module):
     ) -> None:
         super().__init__()
         self.context_stride = float(context_stride)
-        self.spades, self.convs = nn.ModuleList(), nn.ModuleList()
+        self.spades: Any = nn.ModuleList()
+        self.convs = nn.ModuleList()
         for _ in range(2):
             self.spades.append(SPADE(channels, context_channels, hidden, kernel, norm))
             layer = nn.Conv2d(
@@ -62,6 +65,20 @@ class ResSPADE(nn.Module):
                 padding_mode="reflect" if norm else "zeros",
             )
             self.convs.append(spectral_norm(layer) if norm else layer)
+
+    def fold_upsampling(self) -> None:
+        """For inference: the same result, with SPADE's first layer at the context's own size.
+
+        Doubling pixels and then convolving by 3x3 is one transposed 4x4 convolution.
+        """
+        if self.context_stride != 2 or self.spades[0].shared.kernel_size != (3, 3):
+            return
+        for spade in self.spades:
+            flipped = F.pad(spade.shared.weight.detach().flip(2, 3).transpose(0, 1), (1, 1, 1, 1))
+            layer = nn.ConvTranspose2d(len(flipped), flipped.shape[1], 4, 2, 1)
+            layer.weight = nn.Parameter(4 * F.avg_pool2d(flipped, 2, 1))
+            layer.bias, spade.shared = spade.shared.bias, layer
+        self.context_stride = 1.0
 
     def forward(self, x: Tensor, context: Tensor) -> Tensor:
         """(N, C, H, W) and the context to (N, C, H, W)."""

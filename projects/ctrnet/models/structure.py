@@ -94,10 +94,12 @@ class StrokeFill(nn.Module):
 
     The fill takes a sign's colour from the sign itself, however tight the polygon. The layers
     after it get the fill and not the strokes, which leaves them little to make a ghost from.
+    Without `fill`, an ablation, they get the image as it is.
     """
 
-    def __init__(self, widths: tuple[int, int, int]) -> None:
+    def __init__(self, widths: tuple[int, int, int], fill: bool = True) -> None:
         super().__init__()
+        self.fill = fill
         half, quarter, eighth = widths
         self.up1, self.up2 = UpMerge(eighth, quarter), UpMerge(quarter, half)
         self.head = pixel_head(half, 1)
@@ -107,4 +109,6 @@ class StrokeFill(nn.Module):
         logits = self.head(self.up2(self.up1(eighth, quarter), half)).float()
         with torch.no_grad():
             gate = ((logits.sigmoid() - 0.2) / 0.3).clamp(0, 1) * (8 * soft_mask).clamp(max=1)
-            return Structure(push_pull(structure, 1 - gate), logits, gate)
+            return Structure(
+                push_pull(structure, 1 - gate) if self.fill else structure, logits, gate
+            )

@@ -30,6 +30,12 @@ def _outline(chance: Chance) -> np.ndarray:
     return points * (1, chance.choice([1, 1, chance.uniform(0.4, 1)]))
 
 
+def _label(sheet: Sheet, centre: np.ndarray, text: str, style: Style) -> None:
+    sheet.text(
+        centre[0] - 0.28 * style.size * len(text), centre[1] + 0.35 * style.size, text, style
+    )
+
+
 def shape(chance: Chance, sheet: Sheet, x: float, y: float, side: float) -> np.ndarray:
     """A plain shape, outlined or coloured. Returns its corners."""
     points, coloured = _outline(chance) * side + (x, y), chance.happens(0.45)
@@ -51,12 +57,12 @@ def diagram(chance: Chance, sheet: Sheet, x: float, y: float, side: float, style
     for name, corner in zip("ABCDEFG", corners, strict=False):
         outward = (corner - centre) / max(np.linalg.norm(corner - centre), 1)
         if chance.happens(0.7):
-            sheet.text(*corner + sheet.em * (0.6 * outward + (-0.3, 0.35)), name, style)
+            _label(sheet, corner + sheet.em * 0.6 * outward, name, style)
         if chance.happens(0.2):
             arc = _ring(30, math.atan2(*-outward[::-1]) - 0.6)[:7] - 0.5
             sheet.line(corner + arc * sheet.em * 1.2)
             label = f"{chance.randrange(15, 120)}°"
-            sheet.text(*corner - sheet.em * (1.3 * outward + (0.5, -0.3)), label, style)
+            _label(sheet, corner - sheet.em * 1.3 * outward, label, style)
 
 
 def graph(chance: Chance, sheet: Sheet, x: float, y: float, side: float, style: Style) -> None:
@@ -68,7 +74,7 @@ def graph(chance: Chance, sheet: Sheet, x: float, y: float, side: float, style: 
         across = along[::-1] * tick
         sheet.line([tip - along * side, tip])
         sheet.line([tip - 2 * tick * along + across, tip, tip - 2 * tick * along - across])
-        sheet.text(*tip + tick, name, style)
+        _label(sheet, tip + 2 * tick, name, style)
         for step in np.arange(sheet.em, side, sheet.em):
             sheet.line([tip - along * step, tip - along * step + across])
     t = np.linspace(0, 1, chance.choice([5, 60, 60]))
@@ -89,7 +95,7 @@ def drawing(chance: Chance, sheet: Sheet, x: float, y: float, side: float, font:
         paints = np.array([chance.colour().ravel() for _ in range(4)], np.uint8)
         paints = paints[np.arange(count) % 4]
         paints[[0, *cells[[0, 0, -1, -1], [0, -1, 0, -1]]]] = 255
-        sheet.art[box.slices] = paints[cells]
+        sheet.art[box.slices] = paints.take(np.asarray(cells, int), 0)
 
 
 def picture(chance: Chance, sheet: Sheet, x: float, y: float, side: float, photos: Photos) -> None:

@@ -43,12 +43,12 @@ class View:
             cell = chance.log_uniform(50, 200)
             waves = cv2.merge([clouds(chance, shape, cell) for _ in range(2)])
             grid = grid + waves * np.float32(cell * chance.log_uniform(0.002, 0.02))
-        self.map = cv2.perspectiveTransform(np.ascontiguousarray(grid), back)
+        self.map: np.ndarray = cv2.perspectiveTransform(np.ascontiguousarray(grid), back)
         rim = np.concatenate(
             [self.map[[0, -1]].reshape(-1, 2), self.map[:, [0, -1]].reshape(-1, 2)]
         )
         corner = rim.min(0)
-        self.map = cv2.subtract(self.map, (*corner.tolist(), 0, 0))
+        self.map.view(np.complex64)[:] -= complex(*corner)  # far quicker than broadcasting
         self.width, self.height = (rim.max(0) - corner + 2).astype(int).tolist()
         self.forward = np.linalg.inv(back) @ np.array(
             [[1, 0, corner[0]], [0, 1, corner[1]], [0, 0, 1]]

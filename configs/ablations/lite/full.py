@@ -1,0 +1,6 @@
+"""`lite`, for six minutes on one core. The other files here take the same time."""
+
+_base_ = "../../lite.py"
+
+train_dataloader = dict(batch_size=8, num_workers=0, dataset=dict(size=(96, 96)))
+train_cfg = dict(max_iters=2150, echo=2)

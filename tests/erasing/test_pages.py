@@ -1,0 +1,80 @@
+"""The handwriting pipeline's own logic, with a network whose answer is known."""
+
+import cv2
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from ctrnet.erasing.pages import marked_regions
+from ctrnet.erasing.pipeline import pipeline_of
+from ctrnet.erasing.selection import Selection
+from ctrnet.erasing.windows import Settings
+from ctrnet.geometry import Box, hard_mask
+from ctrnet.io.frames import Frame
+
+
+def network(image, mask, soft_mask):
+    """Takes mid-grey for handwriting, and black for print."""
+    pencil = (np.abs(image.mean(1, keepdims=True) - 0.55) < 0.35).astype(np.float32)
+    return np.maximum(image, pencil), pencil
+
+
+def pipeline(**settings):
+    return pipeline_of(network, Settings(**{"whole_page": 10**6, **settings}), None)
+
+
+BLANK = np.full((200, 320, 3), 255, np.uint8)
+BLANK[20:24, 16:300] = 0
+FILLED = BLANK.copy()
+FILLED[60:68, 40:100] = FILLED[120:180, 200:208] = 128
+
+
+@pytest.mark.parametrize("settings", [{}, {"max_window": 192}, {"whole_page": 20000}])
+def test_only_strokes_change_in_tiles_and_at_half_size(settings):
+    erased = pipeline(**settings)(Frame(FILLED, "RGB"))
+    assert np.array_equal(erased.frame.pixels, BLANK)
+    assert len(erased.polygons) == 2 and not erased.mask[:50].any()
+
+
+def test_a_page_without_handwriting_has_no_regions():
+    erased = pipeline()(Frame(BLANK, "RGB"))
+    assert not erased.polygons and not erased.mask.any()
+
+
+def test_regions_boxes_and_masks_confine_the_erasing():
+    frame, erase = Frame(FILLED, "RGB"), pipeline()
+    first, second = erase.detect(frame)
+    for selection in (
+        Selection(polygons=[first]),
+        Selection(keep=[Box.around(second)]),
+        Selection(mask=hard_mask(FILLED.shape, [first]) > 0),
+    ):
+        result = erase(frame, selection).frame.pixels
+        assert np.array_equal(result[:100], BLANK[:100])
+        assert np.array_equal(result[100:], FILLED[100:])
+    assert not erase(frame, Selection(polygons=[])).mask.any()
+
+
+@pytest.mark.parametrize(
+    ("mode", "store"),
+    [
+        ("L", lambda page: page[..., :1]),
+        ("RGB", lambda page: page.astype(np.uint16) * 257),
+        ("CMYK", lambda page: np.dstack([0 * page, ~page[..., 0]])),
+        ("RGBA", lambda page: np.dstack([0 * page, ~page[..., 0]])),
+        ("RGBA", lambda page: np.dstack([page, page[..., 0] | 255])),
+    ],
+    ids=["grey", "16 bits", "CMYK", "ink on a clear ground", "opaque"],
+)
+def test_each_way_to_store_a_page_gives_the_blank_one(mode, store):
+    assert np.array_equal(pipeline()(Frame(store(FILLED), mode)).frame.pixels, store(BLANK))
+
+
+@given(st.integers(2, 1500), st.integers(2, 300), st.integers(0, 99))
+def test_regions_hold_every_changed_pixel(height, width, seed):
+    rng = np.random.default_rng(seed)
+    changed = np.zeros((height, width), np.uint8)
+    for start, end in rng.integers(0, (width, height), (4, 2, 2)).tolist():
+        cv2.line(changed, start, end, 255)
+    assert hard_mask(changed.shape, marked_regions(changed))[changed > 0].all()
