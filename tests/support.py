@@ -56,6 +56,27 @@ def sign(shape=(160, 240), words=(("COFFEE", 30, 20, 34), ("Open daily", 40, 100
     return Sign(picture, clean, polygons)
 
 
+class Worksheet(NamedTuple):
+    filled: np.ndarray
+    blank: np.ndarray
+
+
+def worksheet(ink=(30, 45, 160)):
+    """Printed sums, with strokes of a pen in the blanks and one through the print."""
+    page = Image.new("RGB", (1600, 1200), (236, 233, 226))
+    draw = ImageDraw.Draw(page)
+    for row, text in enumerate(("1. Add 27 + 15 =", "2. Take 40 - 18 =", "3. Circle the noun.")):
+        draw.text((80, 120 + 320 * row), text, (25, 25, 25), ImageFont.load_default(100))
+        draw.line((960, 220 + 320 * row, 1500, 220 + 320 * row), (25, 25, 25), 5)
+    blank, t = page.reduce(4), np.linspace(0, 1, 200)
+    loops = 1000 + 380 * t - 42 * np.sin(31 * t), 150 + (50 + 14 * np.sin(9 * t)) * np.cos(31 * t)
+    tick = 1050 + 330 * t, 590 - 300 * np.hypot(t - 0.25, 0.04) ** 0.9
+    ring = 790 + (170 + 25 * t) * np.cos(7 * t), 820 + (85 + 20 * t) * np.sin(7 * t + 0.2)
+    for x, y in (loops, tick, ring):
+        draw.line(list(zip(x, y, strict=True)), ink, 8, "curve")
+    return Worksheet(np.array(page.reduce(4)), np.array(blank))
+
+
 def pixels(path):
     return np.asarray(Image.open(path))
 

@@ -160,6 +160,18 @@ def test_fine_tuning_starts_from_lite_and_erases(pairs, tmp_path, monkeypatch, c
     assert cli("erase", photo, "--model", tmp_path / "w/best.pth")[0] == 0
 
 
+def test_the_document_model_fine_tunes_on_exam_papers(pairs, tmp_path):
+    cfg = Config.fromfile(ROOT / "configs/document_ensexam.py")
+    loader = {"batch_size": 2, "num_workers": 0, "dataset": {"size": (64, 64)}}
+    cfg.merge_from_dict({"data_root": str(pairs), "work_dir": str(tmp_path)})
+    cfg.merge_from_dict({"train_dataloader": loader, "train_cfg.max_iters": 2})
+    shipped, tuned = read_weights(SHIPPED["document"])[1], read_weights(Path(stages.train(cfg)))[1]
+    key = "generator.encoder_decoder.stem.0.weight"
+    assert 0 < (tuned[key] - shipped[key]).abs().max() < 0.01
+    figures = stages.test(cfg, str(tmp_path / "best.pth"))
+    assert {"ink_left", "detected/com/psnr"} <= set(figures)
+
+
 @pytest.mark.parametrize("name", SHIPPED)
 def test_shipped_weights_continue_training_from_their_config(materials, pairs, tmp_path, name):
     cfg = Config.fromfile(ROOT / f"configs/{name}.py")

@@ -14,7 +14,7 @@ from ctrnet.geometry import Box, hard_mask
 from ctrnet.io.frames import Frame
 
 
-def network(image, mask, soft_mask):
+def network(image):
     """Takes mid-grey for handwriting, and black for print."""
     pencil = (np.abs(image.mean(1, keepdims=True) - 0.55) < 0.35).astype(np.float32)
     return np.maximum(image, pencil), pencil

@@ -13,6 +13,7 @@ from ctrnet.io.weights import SHIPPED, describe, read_weights
 
 def test_shipped_files_describe_themselves_and_are_small():
     assert {name: ctrnet.load_model(name).cfg["type"] for name in SHIPPED} == {
+        "document": "CTRNet",
         "lite": "CTRNet",
         "pan_lite": "PANet",
     }

@@ -20,9 +20,8 @@ def export(name_or_file: str | Path, path: Path) -> None:
     graph: torch.nn.Module
     if isinstance(model, CTRNet):
         graph, multiple = EraserGraph(model.generator), model.settings.multiple
-        inputs = {"image": 3, "mask": 1, "soft_mask": 1} | (
-            {"structure": 3} if model.settings.rtv else {}
-        )
+        inputs = {"image": 3} | ({} if model.settings.whole_page else {"mask": 1, "soft_mask": 1})
+        inputs |= {"structure": 3} if model.settings.rtv else {}
         outputs = ["erased", "replaced"]
     else:
         graph, multiple, inputs, outputs = DetectorGraph(model), 32, {"image": 3}, ["maps"]

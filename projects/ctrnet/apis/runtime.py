@@ -159,6 +159,15 @@ def load_detector(detector: DetectorChoice, device: str | None = None) -> Detect
     return _mmocr_detector(device, *_words(detector))
 
 
+def settings_of(model: str | Path, detector: DetectorChoice | None) -> Settings:
+    """An eraser's settings, if it can be used with this detector."""
+    with blaming(eraser := locate(model), "its config is not a ctrnet model's"):
+        settings = Settings(**_config_of(eraser, "CTRNet").get("erasing", {}))
+    if settings.whole_page and detector:
+        raise CTRNetError(f"{model}: this model finds handwriting by itself, and takes no detector")
+    return settings
+
+
 def load_pipeline(
     model: str | Path = DEFAULT_MODEL,
     detector: DetectorChoice | None = None,
@@ -177,10 +186,7 @@ def load_pipeline(
         fast: Search less thoroughly, and fill at a lower resolution.
     """
     device, eraser = str(device or default_device()), locate(model)
-    with blaming(eraser, "its config is not a ctrnet model's"):
-        settings = Settings(**_config_of(eraser, "CTRNet").get("erasing", {}))
-    if settings.whole_page and detector:
-        raise CTRNetError(f"{model}: this model finds handwriting by itself, and takes no detector")
+    settings = settings_of(model, detector)
     if fast:
         settings = replace(settings, text_height=settings.text_height * FAST_SCALE)
     pan = None if settings.whole_page else _pan_weights(detector or DEFAULT_DETECTOR)

@@ -195,7 +195,7 @@ def _export(parser: argparse.ArgumentParser) -> None:
         type=Path,
         required=True,
         metavar="DIR",
-        help="gets eraser.onnx and detector.onnx",
+        help="gets eraser.onnx and, if the model needs one, detector.onnx",
     )
     add("--model", metavar="NAME_OR_FILE", help="default: lite")
     add("--detector", metavar="NAME_OR_FILE", help="default: pan_lite")

@@ -66,10 +66,12 @@ def convert(args: Namespace) -> None:
 
 
 def export(args: Namespace) -> None:
-    targets = {
-        args.output / "eraser.onnx": args.model or DEFAULT_MODEL,
-        args.output / "detector.onnx": args.detector or DEFAULT_DETECTOR,
-    }
+    from ctrnet.apis.runtime import settings_of
+
+    model = args.model or DEFAULT_MODEL
+    targets = {args.output / "eraser.onnx": model}
+    if not settings_of(model, args.detector).whole_page:
+        targets[args.output / "detector.onnx"] = args.detector or DEFAULT_DETECTOR
     _check_free(targets, args)
     from ctrnet.apis import export
 

@@ -69,6 +69,7 @@ class PairedDataset(Dataset):
         holdout: One pair in this many is for validation. With 0, both take them all.
         size: Height and width of a training sample.
         text_height: Crop near a word, scaled into this range. None resizes the whole image.
+        mirror: The share of samples that are flipped from left to right.
         rtv_cache: The folder for RTV images. None gives no structure.
         detection: Give samples for PAN, not CTRNet.
     """
@@ -86,10 +87,11 @@ class PairedDataset(Dataset):
         max_rotation: float = 10,
         rtv_cache: str | None = None,
         detection: bool = False,
+        mirror: float = 0.5,
     ) -> None:
         self.split, self.size, self.text_height = split, (size[0], size[1]), text_height
         self.max_rotation, self.rtv_cache, self.detection = max_rotation, rtv_cache, detection
-        self.metainfo = {"name": type(self).__name__}
+        self.mirror, self.metainfo = mirror, {"name": type(self).__name__}
         places = [
             Path(data_root, f.format(split="test" if split == "test" else "train"))
             for f in self.folders
@@ -165,7 +167,7 @@ class PairedDataset(Dataset):
         view = Photo(pictures["image"], polygons, []).random_view(
             chance, self.size, scale, angle, near
         )
-        if chance.happens(0.5):
+        if chance.happens(self.mirror):
             view.matrix[0] = (0, 0, self.size[1] - 1) - view.matrix[0]
         pictures = {name: view.render(picture) for name, picture in pictures.items()}
         polygons = [view.move(polygon) for polygon in polygons]

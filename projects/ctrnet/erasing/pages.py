@@ -32,9 +32,7 @@ class PageEraser(Eraser):
 
     def inputs(self, picture: np.ndarray, polygons: list[np.ndarray]) -> dict[str, np.ndarray]:
         padded = pad(picture, self.settings.multiple, cv2.BORDER_REPLICATE)  # no mirrored print
-        image = as_input(padded, np.iinfo(picture.dtype).max)
-        everything = np.ones_like(image[:, :1])
-        return {"image": image, "mask": everything, "soft_mask": everything}
+        return {"image": as_input(padded, np.iinfo(picture.dtype).max)}
 
     def _restore(
         self, full: np.ndarray, small: np.ndarray, polygons: list[np.ndarray], factor: int

@@ -49,15 +49,24 @@ class Graph(nn.Module):
 
 
 class EraserGraph(Graph):
-    """Gives I_com, and how far each of its pixels was replaced. With `blend` off, I_out instead."""
+    """Gives I_com, and how far each of its pixels was replaced. With `blend` off, I_out instead.
+
+    Without masks, it works on the whole image.
+    """
 
     def __init__(self, generator: CTRNetGenerator, blend: bool = True) -> None:
         super().__init__()
         self.generator, self.blend = generator, blend
 
     def forward(
-        self, image: Tensor, mask: Tensor, soft_mask: Tensor, structure: Tensor | None = None
+        self,
+        image: Tensor,
+        mask: Tensor | None = None,
+        soft_mask: Tensor | None = None,
+        structure: Tensor | None = None,
     ) -> tuple[Tensor, Tensor]:
+        if mask is None or soft_mask is None:
+            mask = soft_mask = torch.ones_like(image[:, :1])
         output = self.generator(image, mask, soft_mask, structure)
         weight, gate = self.generator.blend_weight(mask, soft_mask), output.structure.gate
         result = output.composite if self.blend else output.image

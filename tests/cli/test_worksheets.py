@@ -1,0 +1,39 @@
+"""The shipped model for handwriting, as users call it."""
+
+import numpy as np
+import pypdfium2
+import pytest
+from PIL import Image
+
+from ctrnet.evaluation.pages import page_counts
+from support import pixels, worksheet
+
+PENS = {"blue": (30, 45, 160), "red": (210, 40, 50), "black": (25, 25, 28), "pencil": (125,) * 3}
+
+
+def assert_blank(page, result):
+    counts = page_counts(page.filled, result, page.blank)
+    assert np.divide(*counts["ink_left"]) < 0.1 and np.divide(*counts["print_harmed"]) < 0.03
+
+
+@pytest.mark.parametrize("pen", PENS)
+def test_the_pen_goes_and_the_print_stays(cli, tmp_path, pen):
+    page = worksheet(PENS[pen])
+    Image.fromarray(page.filled).save(path := tmp_path / "page.png")
+    assert cli("erase", path, "--model", "document")[0] == 0
+    assert_blank(page, pixels(tmp_path / "page.erased.png"))
+
+
+def test_a_blank_page_comes_back_as_it_was(cli, tmp_path):
+    blank = worksheet().blank
+    Image.fromarray(blank).save(path := tmp_path / "page.png")
+    assert cli("erase", path, "--model", "document")[0] == 0
+    assert np.abs(pixels(tmp_path / "page.erased.png") - blank.astype(int)).max() <= 25
+
+
+def test_a_scanned_pdf_comes_back_blank(cli, tmp_path):
+    page = worksheet()
+    Image.fromarray(page.filled).save(path := tmp_path / "scan.pdf", resolution=144, quality=98)
+    assert cli("erase", path, "--model", "document", "--dpi", 144)[0] == 0
+    (erased,) = pypdfium2.PdfDocument(tmp_path / "scan.erased.pdf")
+    assert_blank(page, np.array(erased.render(scale=2).to_pil().convert("RGB")))
