@@ -37,6 +37,20 @@ def test_only_strokes_change_in_tiles_and_at_half_size(settings):
     assert len(erased.polygons) == 2 and not erased.mask[:50].any()
 
 
+@pytest.mark.parametrize(("letters", "side"), [(24, 960), (60, 480), (100, 240)])
+def test_a_page_is_halved_until_its_print_suits_the_network(letters, side):
+    page, seen = np.full((960, 960, 3), 240, np.uint8), []
+    for x, y in np.ndindex(6, 6):
+        cv2.circle(page, (80 + 150 * x, 80 + 150 * y), letters // 2, (0, 0, 0), 3)
+
+    def watched(image):
+        seen.append(image.shape[2:])
+        return network(image)
+
+    pipeline_of(watched, Settings(whole_page=10**6, max_window=960), None)(Frame(page, "RGB"))
+    assert seen == [(side, side)]
+
+
 def test_a_page_without_handwriting_has_no_regions():
     erased = pipeline()(Frame(BLANK, "RGB"))
     assert not erased.polygons and not erased.mask.any()

@@ -10,18 +10,31 @@ from ctrnet.erasing.blending import Canvas, Layer, paste
 from ctrnet.erasing.eraser import OVERLAP, Eraser
 from ctrnet.erasing.tiles import as_input, is_blank, pad, reduce, tiles
 from ctrnet.geometry import Box
+from ctrnet.io.frames import to_8_bits
 
 FAINTEST = 12 / 255  # a mark that is nowhere stronger is the paper's own
 _NEIGHBOURS = np.ones((3, 3), np.uint8)
+
+
+def letter_height(page: np.ndarray) -> float:
+    """The upper quartile of the heights of a page's letter-shaped blobs; 0 if it has few."""
+    grey = to_8_bits(cv2.extractChannel(page, 1))
+    dark = cv2.adaptiveThreshold(grey, 1, cv2.ADAPTIVE_THRESH_MEAN_C, cv2.THRESH_BINARY_INV, 31, 20)
+    width, height = cv2.connectedComponentsWithStats(dark)[2][1:, 2:4].T
+    heights = height[(height >= 6) & (width < 2 * height) & (height < 4 * width)]
+    return float(np.percentile(heights, 75)) if len(heights) >= 20 else 0.0
 
 
 class PageEraser(Eraser):
     """Reads the whole page, whatever the polygons: only its neighbours tell a pen from print."""
 
     def __call__(self, canvas: Canvas, polygons: list[np.ndarray]) -> None:
-        excess = Box.of(canvas.image.shape).area / self.settings.whole_page
-        factor = 2 ** math.ceil(math.log(max(excess, 1), 4))
-        small = reduce(canvas.image, factor).copy()  # tiles must not see each other's results
+        factor, small = 1, canvas.image.copy()  # tiles must not see each other's results
+        while (
+            Box.of(small.shape).area > self.settings.whole_page
+            or letter_height(small) > self.settings.text_height
+        ):
+            factor, small = 2 * factor, reduce(small, 2)
         whole = Box.of(small.shape)
         for core, tile in tiles(whole, self.settings.max_window, OVERLAP, self.settings.multiple):
             allowed = canvas.view(core.times(factor)).allowed

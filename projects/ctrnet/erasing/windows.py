@@ -27,7 +27,7 @@ class Settings:
         rtv: The network takes the window's RTV structure.
         grain: Add noise like the surroundings' to the fill.
         whole_page: The network finds the strokes by itself, so it is shown everything. Pages are
-            halved until their area is at most this many pixels.
+            halved until their area is at most this many pixels, and their print fits `text_height`.
     """
 
     text_height: float = 40
