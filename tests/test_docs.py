@@ -20,16 +20,16 @@ EXAMPLES = [
 
 @pytest.mark.parametrize(("kind", "code"), EXAMPLES)
 def test_example(kind, code, cli, tmp_path, monkeypatch):
-    (tmp_path / "demo").mkdir()
-    shutil.copy(ROOT / "demo/cafe.jpg", tmp_path / "demo")
+    shutil.copytree(ROOT / "demo", tmp_path / "demo", ignore=shutil.ignore_patterns("*.*.*"))
     monkeypatch.chdir(tmp_path)
+    given = set(tmp_path.rglob("*.*"))
     if kind == "python":
         exec(code, {})
     else:
         for line in code.splitlines():
             status, _, error = cli(*shlex.split(line.removeprefix("$ ctrnet ")))
             assert status == 0, error
-    assert "assert" in code or len(list(tmp_path.rglob("*.*"))) > 1
+    assert "assert" in code or set(tmp_path.rglob("*.*")) > given
 
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.stem)

@@ -18,6 +18,7 @@ from typing import Any
 
 import cv2
 import numpy as np
+from PIL import Image
 
 import ctrnet
 from ctrnet.apis.runtime import cores
@@ -87,16 +88,15 @@ class Benchmark:
             function(self.squares[0])  # warm up
             return lambda: [function(square) for square in self.squares]
 
-        erase = ctrnet.TextRemovalInferencer(device="cpu")
-        race(
-            "Detect and erase a 512x512 photo, warm",
-            {"RapidOCR + Telea": over_all(self.telea), "ctrnet": over_all(erase)},
-            self.rounds,
-            len(self.squares),
-        )
         lama = torch.inference_mode()(LaMa(in_nc=4).eval())
         inputs = torch.rand(1, 3, 512, 512), torch.rand(1, 1, 512, 512).round()
         lama(*inputs)
+        work = {
+            "RapidOCR + Telea": over_all(self.telea),
+            "ctrnet": over_all(ctrnet.TextRemovalInferencer(device="cpu")),
+            "ctrnet, fast": over_all(ctrnet.TextRemovalInferencer(device="cpu", fast=True)),
+        }
+        race("Detect and erase a 512x512 photo, warm", work, self.rounds, len(self.squares))
         race("For comparison", {"LaMa's network alone": lambda: lama(*inputs)}, self.rounds)
 
     def startup(self) -> None:
@@ -130,7 +130,7 @@ class Benchmark:
                 "RapidOCR + Telea": lambda: list(pool.map(peer, paths)),
                 "ctrnet erase": ours,
             }
-            race(f"{title}; ctrnet's time includes starting up", work, 1, len(paths))
+            race(f"{title}; ctrnet's time includes starting up", work, self.rounds, len(paths))
 
     def folder(self) -> None:
         self._files(
@@ -142,11 +142,25 @@ class Benchmark:
     def large(self) -> None:
         noise = np.random.default_rng(0).normal(0, 2, (3000, 4000, 3)).astype(np.float32)
         enlarged = (
-            cv2.resize(p, (4000, 3000), interpolation=cv2.INTER_CUBIC) for p in self.photos[:4]
+            cv2.resize(p, (4000, 3000), interpolation=cv2.INTER_CUBIC)
+            for p in self.photos[:: len(self.photos) // 8 + 1]
         )
         self._files(
             "A 12 MP photo", (cv2.add(p, noise, dtype=cv2.CV_8U) for p in enlarged), together=False
         )
+
+    def page(self) -> None:
+        """The demo worksheet, repeated so that no part of the page is blank."""
+        sheet = np.asarray(cv2.imread(str(Path(__file__).parents[1] / "demo/worksheet.jpg")))
+        page = Image.fromarray(np.tile(sheet, (5, 3, 1))[:2339, :1654, ::-1])
+        erase = ctrnet.TextRemovalInferencer("document", device="cpu")
+        work: dict[str, Callable[[], object]] = {"warm, in Python": lambda: erase(np.array(page))}
+        for path in (self.scratch / "page.jpg", self.scratch / "page.pdf"):
+            page.save(path, resolution=200)
+            work[f"ctrnet erase {path.name}"] = quietly(
+                "-m", "ctrnet", "erase", path, "--model", "document", "--overwrite"
+            )
+        race("Handwriting on an A4 page at 200 dpi", work, self.rounds)
 
     def sizes(self) -> None:
         """On collages of the photos, so that the text grows with the pixels. Linux only."""
@@ -193,7 +207,7 @@ class Benchmark:
 
 
 def main() -> None:
-    parts = ["api", "startup", "folder", "large", "sizes", "paper"]
+    parts = ["api", "startup", "folder", "large", "page", "sizes", "paper"]
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("images", nargs="+", help="folders of photos with text")
     parser.add_argument("--only", nargs="+", choices=parts, default=parts)

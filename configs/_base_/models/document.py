@@ -7,8 +7,9 @@ model = dict(
         encoder_decoder=dict(type="PageEncoderDecoder", widths=(32, 48, 64), gain=1 / 8),
         lgcm=dict(channels=64, wide_channels=96),
         blocks=1,
+        flatten=True,
     ),
-    erasing=dict(_delete_=True, whole_page=4_500_000, max_window=1280),
+    erasing=dict(_delete_=True, whole_page=4_500_000, text_height=34, max_window=1280),
     losses=dict(stroke=dict(print_weight=12.0)),
     test_cfg=dict(polygons=["detected"]),
 )

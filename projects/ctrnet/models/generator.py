@@ -6,7 +6,12 @@ import torch
 from mmagic.registry import MODELS
 from torch import Tensor, nn
 
+from ctrnet.models.layers import paper_colour
 from ctrnet.models.structure import Structure
+
+FLAT_SHIFT = (
+    0.5  # makes flattened paper mid-grey, which the layers take as zero, like their padding
+)
 
 
 class Restoration(NamedTuple):
@@ -31,6 +36,8 @@ class CTRNetGenerator(nn.Module):
         blend_gain: The soft mask is multiplied by this, up to 1, for blending. The paper's is 1.
             More lets a network that finds strokes remove those that poke out of a polygon.
         hard_mask: Use the hard mask wherever the paper uses the soft one.
+        flatten: Divide a page by its paper's colour, and multiply the result by it, so that the
+            layers between need not learn about light and tint.
     """
 
     def __init__(
@@ -42,13 +49,14 @@ class CTRNetGenerator(nn.Module):
         blocks: int = 0,
         blend_gain: float = 1.0,
         hard_mask: bool = False,
+        flatten: bool = False,
     ) -> None:
         super().__init__()
         self.structure_generator = structure_generator and MODELS.build(structure_generator)
         self.context_encoder = context_encoder and MODELS.build(context_encoder)
         self.encoder_decoder = encoder_decoder and MODELS.build(encoder_decoder)
         self.blocks = nn.ModuleList(MODELS.build(lgcm) for _ in range(blocks))
-        self.blend_gain, self.hard_mask = blend_gain, hard_mask
+        self.blend_gain, self.hard_mask, self.flatten = blend_gain, hard_mask, flatten
 
     def blend_weight(self, mask: Tensor, soft_mask: Tensor) -> Tensor:
         return mask if self.hard_mask else (soft_mask * self.blend_gain).clamp(max=1)
@@ -64,19 +72,23 @@ class CTRNetGenerator(nn.Module):
             structure: The image's RTV. `lite` needs none.
         """
         soft_mask = mask if self.hard_mask else soft_mask
-        features = self.context_encoder(image, mask) if self.context_encoder else []
+        paper = paper_colour(image) if self.flatten else None
+        seen = image if paper is None else image / paper - FLAT_SHIFT
+        features = self.context_encoder(seen, mask) if self.context_encoder else []
         context = features[-1] if features else None
         prior = Structure(torch.zeros_like(image))
         if self.structure_generator:
             prior = self.structure_generator(
-                image if structure is None else structure, soft_mask, features
+                seen if structure is None else structure, soft_mask, features
             )
         scales = [prior.image]
         if self.encoder_decoder:
-            *skips, x = self.encoder_decoder.encode(image, prior, soft_mask)
+            *skips, x = self.encoder_decoder.encode(seen, prior, soft_mask)
             for block in self.blocks:
                 x = block(x, context)
             scales = self.encoder_decoder.decode([*skips, x], prior)
+        if paper is not None:
+            scales = [(scales[-1] + FLAT_SHIFT) * paper]
         composite = image + self.blend_weight(mask, soft_mask) * (scales[-1] - image)
         to_teacher = getattr(self.context_encoder, "to_teacher", None)
         return Restoration(scales[-1], composite, scales, prior, to_teacher and to_teacher(context))

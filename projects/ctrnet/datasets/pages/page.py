@@ -91,7 +91,7 @@ class PageSynthesiser:
         strokes: str | None = None,
         ink: Sequence[str] = (),
         size: tuple[int, int] = (256, 256),
-        text_height: tuple[float, float] = (10, 60),
+        text_height: tuple[float, float] = (10, 48),
         blank: float = 0.12,
         grey: float = 0.25,
         exclude: Sequence[str] = (),
