@@ -3,7 +3,7 @@
 _base_ = ["_base_/models/lite.py", "_base_/schedules/muon.py", "_base_/runtime.py"]
 
 train_dataloader = dict(
-    batch_size=48,
+    batch_size=24,
     dataset=dict(
         type="SyntheticTextDataset",
         length=1_000_000,
@@ -30,4 +30,5 @@ val_dataloader = test_dataloader = dict(
 )
 val_evaluator = test_evaluator = [dict(type="TextRemovalMetric")]
 val_cfg = test_cfg = dict()
-train_cfg = dict(type="StreamTrainLoop", max_iters=25000, echo=4, val_interval=100_000)
+train_cfg = dict(type="StreamTrainLoop", max_iters=7400, echo=10, val_interval=100_000)
+optim_wrapper = dict(optimizer=dict(lr=1.2e-3))

@@ -24,5 +24,5 @@ train_dataloader = dict(
         ),
     ),
 )
-train_cfg = dict(type="StreamTrainLoop", max_iters=25000, echo=4)
+train_cfg = dict(type="StreamTrainLoop", max_iters=6900, echo=4)
 optim_wrapper = dict(optimizer=dict(lr=1.2e-3), clip_grad=dict(max_norm=5.0))

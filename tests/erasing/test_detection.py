@@ -39,8 +39,7 @@ def test_a_large_image_is_searched_finely_only_near_text_and_gives_the_same():
 
     def network(image):
         seen.append(image[0, 0].size)
-        cells = cv2.resize(image[0, 0], None, fx=0.25, fy=0.25, interpolation=cv2.INTER_AREA)
-        return [np.stack([cells] * 2)[None]]
+        return brightness(image)
 
     image = (
         np.random.default_rng(0).integers(0, 35, (300, 400, 3), np.uint8).repeat(2, 0).repeat(2, 1)
@@ -51,3 +50,25 @@ def test_a_large_image_is_searched_finely_only_near_text_and_gives_the_same():
     full = PANDetector(network)(image)
     assert len(full) == 2 and work < sum(seen) / 2
     assert np.array_equal(hard_mask(image.shape, skimmed), hard_mask(image.shape, full))
+
+
+def brightness(image):
+    cells = cv2.resize(image[0, 0], None, fx=0.25, fy=0.25, interpolation=cv2.INTER_AREA)
+    return [np.stack([cells] * 2)[None]]
+
+
+def test_what_shows_on_one_level_alone_is_no_text():
+    def at_one_size(image):
+        return [brightness(image)[0] * (image.shape[2] == 256)]
+
+    image = np.zeros((512, 512, 3), np.uint8)
+    image[128:192, 64:448] = 255
+    assert len(PANDetector(brightness)(image)) == 1 and not PANDetector(at_one_size)(image)
+
+
+def test_a_doubtful_character_goes_only_with_the_word_beside_it():
+    image = np.zeros((512, 512, 3), np.uint8)
+    image[96:120, 64:256] = 255
+    image[96:120, 272:296] = image[400:424, 272:296] = 160
+    mask = hard_mask(image.shape, PANDetector(brightness, closer_look=False)(image))
+    assert mask[108, 284] and not mask[412, 284]

@@ -39,7 +39,7 @@ def test_letters_of_any_size_on_images_of_any_size(pipeline, shape, words):
     scene = sign(shape, words)
     result = erase(pipeline, scene.picture)
     for polygon in scene.polygons:
-        (x0, y0), (x1, y1) = polygon[0].clip(0).astype(int), polygon[2].astype(int)
+        (x0, y0), (x1, y1) = polygon[[0, 2]].clip(0).astype(int).tolist()
         part = scene._replace(
             picture=scene.picture.crop((x0, y0, x1, y1)), clean=scene.clean.crop((x0, y0, x1, y1))
         )

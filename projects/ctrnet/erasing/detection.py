@@ -5,18 +5,38 @@ from dataclasses import dataclass
 
 import cv2
 import numpy as np
+import shapely
 
-from ctrnet.erasing.regions import STRIDE, find_regions
-from ctrnet.erasing.tiles import Network, as_input, is_blank, pad, reduce, tiles
+from ctrnet.erasing.maps import HINT, maps_near_hints, text_maps
+from ctrnet.erasing.regions import STRIDE, Found, find_regions
+from ctrnet.erasing.tiles import Network, reduce
 from ctrnet.erasing.windows import Settings, plan
-from ctrnet.geometry import Box, as_shape, fill, rescale, thickness, widen, without_repeats
+from ctrnet.geometry import (
+    Box,
+    as_shape,
+    fill,
+    hard_mask,
+    rescale,
+    thickness,
+    widen,
+    without_repeats,
+)
 
-TILE, OVERLAP = 768, 32
-USUAL_SIDE, MAX_SCORE = 600, 0.85
+USUAL_SIDE, MAX_SCORE, CERTAIN = 600, 0.85, 0.97
 SMALLEST, SMALL_PRINT = 4, 18  # letter heights, in pixels
 CLEAR = 0.9  # a score that needs no closer look
-HINT = 0.15  # the text probability that earns a closer look
 WORD_LENGTH = 1.5  # in letter heights; a shorter region is a lone character, or an icon
+
+
+def _is_word(polygon: np.ndarray) -> bool:
+    return cv2.contourArea(polygon.astype(np.float32)) > WORD_LENGTH * thickness(polygon) ** 2
+
+
+def _score(text: np.ndarray, polygon: np.ndarray) -> float:
+    """The upper quartile of a probability map inside a polygon."""
+    box = Box.around(polygon).clip(Box.of(text.shape))
+    inside = np.sort(text[box.slices][hard_mask(box.shape, [polygon - box[:2]]) > 0])
+    return float(inside[len(inside) * 3 // 4]) if len(inside) else 0.0
 
 
 @dataclass
@@ -29,6 +49,8 @@ class PANDetector:
         caution: How much more is asked for each halving or doubling from there. Mistakes on small
             levels spoil large areas, and large levels offer many chances to make one.
         lone: How much more is asked of a lone character.
+        beside: The least score of a region next to an accepted one of its height.
+        confirm_from: Letters this high must show on a neighbouring level too.
         sure: A word with this score is settled: coarser levels, on which lines run together,
             have no say about its area.
         heights: The letter heights that count on each level.
@@ -41,11 +63,13 @@ class PANDetector:
     network: Network
     min_score: float = 0.55
     caution: float = 0.1
-    lone: float = 0.1
+    lone: float = 0.17
+    beside: float = 0.5
+    confirm_from: float = 20
     sure: float = 0.8
     heights: tuple[float, float] = (16, 80)
-    edge: float = 0.35
-    margin: float = 0.02
+    edge: float = 0.3
+    margin: float = 0.04
     closer_look: bool = True
     skim_from: float = 3e6
 
@@ -53,42 +77,64 @@ class PANDetector:
         levels = [image]
         while min(levels[-1].shape[:2]) > self.heights[1]:
             levels.append(reduce(levels[-1], 2))
-        coarse = [self._maps(level) for level in levels[1:]]
-        skim = coarse and Box.of(image.shape).area > self.skim_from
-        finest = self._maps_near_hints(image, coarse[0]) if skim else self._maps(image)
+        levels.append(reduce(levels[-1], 2))  # only ever asked for a second opinion
+        coarse = [text_maps(self.network, level) for level in levels[1:]]
+        skim = Box.of(image.shape).area > self.skim_from
+        finest = (
+            maps_near_hints(self.network, image, coarse[0])
+            if skim
+            else text_maps(self.network, image)
+        )
+        texts = [maps[0].copy() for maps in (finest, *coarse)]
 
         polygons = self._closer_look(image, finest) if self.closer_look else []
         settled = list[np.ndarray]()
-        for index, (level, maps) in enumerate(zip(levels, [finest, *coarse], strict=True)):
+        for index, maps in enumerate([finest, *coarse[:-1]]):
             factor = 2**index
             lowest = self.heights[0] if index else SMALLEST
-            highest = self.heights[1] if index < len(coarse) else math.inf
-            needed = self._needed(level.shape, factor)
+            highest = self.heights[1] if index < len(coarse) - 1 else math.inf
             fill(maps[0], [rescale(polygon, 1 / STRIDE / factor) for polygon in settled], 0)
-            for polygon, score in find_regions(maps, self.edge):
-                height = thickness(polygon)
-                is_word = as_shape(polygon).area > WORD_LENGTH * height**2
-                if lowest <= height <= highest and score >= needed + (0 if is_word else self.lone):
-                    polygons += widen(rescale(polygon, factor), self.margin)
-                    if is_word and score >= self.sure and height <= 0.7 * self.heights[1]:
-                        settled += widen(rescale(polygon, factor), 0.2)
+            found = [
+                Found(polygon, self._agreed(polygon, score, texts, index))
+                for polygon, score in find_regions(maps, self.edge)
+                if lowest <= thickness(polygon) <= highest
+            ]
+            for polygon, score in self._accept(found, self._needed(levels[index].shape, factor)):
+                polygons += widen(rescale(polygon, factor), self.margin)
+                small = thickness(polygon) <= 0.7 * self.heights[1]
+                if small and score >= self.sure and _is_word(polygon):
+                    settled += widen(rescale(polygon, factor), 0.2)
         return without_repeats(polygons)
 
-    def _maps_near_hints(self, image: np.ndarray, halved: np.ndarray) -> np.ndarray:
-        """The maps, computed only where those of the halved image show a trace of text."""
-        cells = Box.of(image.shape).over(STRIDE)
-        near = cv2.dilate((halved[0] > HINT).view(np.uint8), np.ones((9, 9), np.uint8))
-        boxes = [
-            Box(x, y, x + width, y + height).times(2).clip(cells)
-            for x, y, width, height, _ in cv2.connectedComponentsWithStats(near)[2][1:].tolist()
-        ]
-        if sum(box.area for box in boxes) > 0.7 * cells.area:
-            return self._maps(image)
-        maps = np.zeros((len(halved), *cells.shape), np.float32)
-        for box in sorted(boxes, key=lambda box: box.area):  # where they overlap, more context wins
-            part = self._maps(image[box.times(STRIDE).slices])
-            maps[: len(part), *box.slices] = part
-        return maps
+    def _agreed(
+        self, polygon: np.ndarray, score: float, texts: list[np.ndarray], index: int
+    ) -> float:
+        """The mean of a score and the better one from the levels above and below.
+
+        Letters are letters at any size. An object tends to pass for one at a single size.
+        """
+        if thickness(polygon) < self.confirm_from:
+            return score
+        others = [other for other in (index - 1, index + 1) if other >= 0]
+        seen = (_score(texts[i], rescale(polygon, 2 ** (index - i) / STRIDE)) for i in others)
+        return (score + max(seen)) / 2
+
+    def _accept(self, found: list[Found], needed: float) -> list[Found]:
+        """The regions that score enough, and the doubtful ones that continue their lines."""
+        accepted, doubtful = [], []
+        for region in found:
+            extra = 0 if _is_word(region.polygon) else self.lone
+            if region.score >= min(needed + extra, CERTAIN):
+                accepted.append(region)
+            elif region.score >= self.beside:
+                doubtful.append(region)
+        tree = shapely.STRtree([as_shape(polygon) for polygon, _ in accepted if doubtful])
+        for region in doubtful:
+            height = thickness(region.polygon)
+            near = tree.query(as_shape(region.polygon), "dwithin", 0.8 * height)
+            if any(0.65 < thickness(accepted[i].polygon) / height < 1.5 for i in near):
+                accepted.append(region)
+        return accepted
 
     def _closer_look(self, image: np.ndarray, maps: np.ndarray) -> list[np.ndarray]:
         """Small print leaves only a faint trace in the maps. Look again, at twice the size."""
@@ -106,7 +152,7 @@ class PANDetector:
             crop = cv2.resize(
                 image[window.box.slices], None, fx=2, fy=2, interpolation=cv2.INTER_CUBIC
             )
-            for polygon, score in find_regions(self._maps(crop), self.edge):
+            for polygon, score in find_regions(text_maps(self.network, crop), self.edge):
                 if score >= self.sure and SMALLEST <= thickness(polygon) / 2 <= SMALL_PRINT:
                     polygons += widen(rescale(polygon, 0.5) + window.box[:2], 0.1)
         return polygons
@@ -115,17 +161,3 @@ class PANDetector:
         octaves = math.log2(math.sqrt(shape[0] * shape[1]) / USUAL_SIDE)
         steps = octaves if octaves > 0 else min(-octaves, math.log2(factor))  # spares thumbnails
         return min(self.min_score + self.caution * steps, MAX_SCORE)
-
-    def _maps(self, image: np.ndarray) -> np.ndarray:
-        """(C, H/4, W/4), a tile at a time. Blank tiles, such as sky or paper, are passed over."""
-        cells = Box.of(image.shape).over(STRIDE)
-        maps = np.zeros((2, *cells.shape), np.float32)
-        for core, tile in tiles(cells, TILE // STRIDE, OVERLAP // STRIDE, 32 // STRIDE):
-            crop = image[tile.times(STRIDE).slices]
-            if tile != cells and is_blank(crop):
-                continue
-            (output,) = self.network(image=as_input(pad(crop, 32, cv2.BORDER_CONSTANT), 255))
-            if len(maps) < output.shape[1]:
-                maps = np.zeros((output.shape[1], *cells.shape), np.float32)
-            maps[:, *core.slices] = output[0, :, *core.within(tile).slices]
-        return maps

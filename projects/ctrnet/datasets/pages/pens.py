@@ -45,7 +45,8 @@ class Pen:
         self.chance, self.pencil = chance, kind == "pencil"
         tint = chance.normal(3) * (0.02 if kind in ("pencil", "black") else 0.09)
         self.colour = (COLOURS[kind] + tint).clip(0, 1).astype(np.float32).reshape(3, 1, 1)
-        self.strength = chance.uniform(0.2, 0.85) if self.pencil else 1 - 0.5 * chance.random() ** 2
+        fading = 0.5 * chance.random() ** 2 if kind == "black" else 0.7 * chance.random() ** 1.5
+        self.strength = chance.uniform(0.2, 0.85) if self.pencil else 1 - fading
         self.width = max(em * chance.log_uniform(0.035, 0.125), chance.uniform(0.7, 1.1))
 
     def coverage(self, path: np.ndarray, shape: Shape) -> np.ndarray:

@@ -66,7 +66,7 @@ HEAVY = re.compile("bold|black|heavy|ultra", re.IGNORECASE)
 def _scripts(path: Path) -> list[str]:
     try:
         with TTFont(path, fontNumber=0, lazy=True) as font:
-            characters = font.getBestCmap() or {}
+            characters = ("cmap" in font and font.getBestCmap()) or {}
     except TTLibError as error:
         raise CTRNetError(f"{path}: not a usable font ({error})") from error
     scripts = [PICTOGRAMS, DRAWINGS] if NOT_LETTERS.search(path.stem) else ALPHABETS
