@@ -6,6 +6,8 @@ import numpy as np
 from ctrnet.erasing.detection import PANDetector
 from ctrnet.erasing.regions import find_regions
 from ctrnet.geometry import hard_mask, thickness
+from ctrnet.io.images import read_frame
+from support import ROOT
 
 
 def test_kernels_part_lines_that_touch():
@@ -72,3 +74,8 @@ def test_a_doubtful_character_goes_only_with_the_word_beside_it():
     image[96:120, 272:296] = image[400:424, 272:296] = 160
     mask = hard_mask(image.shape, PANDetector(brightness, closer_look=False)(image))
     assert mask[108, 284] and not mask[412, 284]
+
+
+def test_the_demo_loses_its_captions_and_keeps_its_cup(pipeline):
+    erased = pipeline(read_frame(ROOT / "demo/cafe.jpg"))
+    assert len(erased.polygons) >= 4 and not erased.mask[70:300, 220:440].any()

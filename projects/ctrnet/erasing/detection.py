@@ -104,7 +104,23 @@ class PANDetector:
                 small = thickness(polygon) <= 0.7 * self.heights[1]
                 if small and score >= self.sure and _is_word(polygon):
                     settled += widen(rescale(polygon, factor), 0.2)
-        return without_repeats(polygons)
+        return without_repeats([p for p in polygons if self._bears_a_test(image, p)])
+
+    def _bears_a_test(self, image: np.ndarray, polygon: np.ndarray) -> bool:
+        """A short word that fills much of the picture must be text in negative too, at two sizes.
+
+        A cup or a wing can pass for one, and erasing it would ruin the picture.
+        """
+        height, area = thickness(polygon), cv2.contourArea(polygon.astype(np.float32))
+        share = area / Box.of(image.shape).area
+        if share < 0.05 or height < 40 or area > 4 * height**2:
+            return True
+        box, scores = Box.around(polygon, 1.5 * height).clip(Box.of(image.shape)), []
+        for scale in (28 / height, 44 / height):
+            crop = cv2.resize(image[box.slices], None, None, scale, scale, cv2.INTER_AREA)
+            text = text_maps(self.network, ~crop)[0]
+            scores.append(_score(text, rescale(polygon - box[:2], scale / STRIDE)))
+        return bool(np.mean(scores) >= min(0.5 + share, MAX_SCORE))
 
     def _agreed(
         self, polygon: np.ndarray, score: float, texts: list[np.ndarray], index: int
