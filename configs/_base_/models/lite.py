@@ -21,7 +21,7 @@ model = dict(
         blocks=2,
         blend_gain=4.0,
     ),
-    erasing=dict(text_height=48, margin=8, multiple=16),
+    erasing=dict(text_height=40, margin=8, multiple=16),
     losses=dict(
         composite=dict(type="CompositeLoss", weight=10.0),
         stroke=dict(type="StrokeLoss", weight=1.0),

@@ -28,7 +28,7 @@ from ctrnet.errors import CTRNetError, blaming
 from ctrnet.io.weights import DEFAULT_DETECTOR, DEFAULT_MODEL, SHIPPED, locate, read_config
 
 MAX_EXPORTED_BYTES = 60_000_000  # larger networks gain little from a quick start
-FAST_SCALE = 2 / 3
+FAST_SCALE = 0.8
 MODELS_FOLDER = Path(__file__).parents[1] / "models"
 DetectorChoice = str | Path | Sequence[str | Path]
 logger = logging.getLogger("ctrnet")

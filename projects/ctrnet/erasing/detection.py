@@ -11,20 +11,12 @@ from ctrnet.erasing.maps import HINT, maps_near_hints, text_maps
 from ctrnet.erasing.regions import STRIDE, Found, find_regions
 from ctrnet.erasing.tiles import Network, reduce
 from ctrnet.erasing.windows import Settings, plan
-from ctrnet.geometry import (
-    Box,
-    as_shape,
-    fill,
-    hard_mask,
-    rescale,
-    thickness,
-    widen,
-    without_repeats,
-)
+from ctrnet.geometry import Box, as_shape, hard_mask, rescale, thickness, widen, without_repeats
 
 USUAL_SIDE, MAX_SCORE, CERTAIN = 600, 0.85, 0.97
 SMALLEST, SMALL_PRINT = 4, 18  # letter heights, in pixels
 CLEAR = 0.9  # a score that needs no closer look
+SCRAPS = 0.2  # of a blob's area
 WORD_LENGTH = 1.5  # in letter heights; a shorter region is a lone character, or an icon
 
 
@@ -37,6 +29,16 @@ def _score(text: np.ndarray, polygon: np.ndarray) -> float:
     box = Box.around(polygon).clip(Box.of(text.shape))
     inside = np.sort(text[box.slices][hard_mask(box.shape, [polygon - box[:2]]) > 0])
     return float(inside[len(inside) * 3 // 4]) if len(inside) else 0.0
+
+
+def _clear_settled(text: np.ndarray, words: list[np.ndarray], edge: float) -> None:
+    """Take words out of a coarser map, unless they are mere scraps of its blobs: large letters."""
+    if not words:
+        return
+    settled = hard_mask(text.shape, words) > 0
+    count, blobs = cv2.connectedComponents((text > edge).view(np.uint8))
+    covered = np.bincount(blobs[settled], minlength=count) >= SCRAPS * np.bincount(blobs.ravel())
+    text[settled & covered[blobs]] = 0
 
 
 @dataclass
@@ -93,16 +95,19 @@ class PANDetector:
             factor = 2**index
             lowest = self.heights[0] if index else SMALLEST
             highest = self.heights[1] if index < len(coarse) - 1 else math.inf
-            fill(maps[0], [rescale(polygon, 1 / STRIDE / factor) for polygon in settled], 0)
+            _clear_settled(maps[0], [rescale(p, 1 / STRIDE / factor) for p in settled], self.edge)
             found = [
                 Found(polygon, self._agreed(polygon, score, texts, index))
                 for polygon, score in find_regions(maps, self.edge)
                 if lowest <= thickness(polygon) <= highest
             ]
-            for polygon, score in self._accept(found, self._needed(levels[index].shape, factor)):
+            needed = self._needed(levels[index].shape, factor)
+            large = Box.of(levels[index].shape).area > 2 * USUAL_SIDE**2
+            sure = CERTAIN if large else self.sure  # there, parts of letters pass for words
+            for polygon, score in self._accept(found, needed):
                 polygons += widen(rescale(polygon, factor), self.margin)
                 small = thickness(polygon) <= 0.7 * self.heights[1]
-                if small and score >= self.sure and _is_word(polygon):
+                if small and score >= sure and _is_word(polygon):
                     settled += widen(rescale(polygon, factor), 0.2)
         return without_repeats([p for p in polygons if self._bears_a_test(image, p)])
 

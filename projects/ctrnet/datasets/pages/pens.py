@@ -45,14 +45,13 @@ class Pen:
         self.chance, self.pencil = chance, kind == "pencil"
         tint = chance.normal(3) * (0.02 if kind in ("pencil", "black") else 0.09)
         self.colour = (COLOURS[kind] + tint).clip(0, 1).astype(np.float32).reshape(3, 1, 1)
-        fading = 0.5 * chance.random() ** 2 if kind == "black" else 0.7 * chance.random() ** 1.5
-        self.strength = chance.uniform(0.2, 0.85) if self.pencil else 1 - fading
+        self.strength = chance.uniform(0.2, 0.85) if self.pencil else 1 - 0.5 * chance.random() ** 2
         self.width = max(em * chance.log_uniform(0.035, 0.125), chance.uniform(0.7, 1.1))
 
     def coverage(self, path: np.ndarray, shape: Shape) -> np.ndarray:
         """(H, W) in [0, 1]. More pressure makes a line both wider and darker."""
         sigma = max(0.4 * self.width, 0.35)
-        line: np.ndarray = cv2.GaussianBlur(_deposit(path, shape), (0, 0), sigma)
+        line = cv2.GaussianBlur(_deposit(path, shape), (0, 0), sigma)
         line *= math.sqrt(2 * math.pi * (sigma**2 + 0.17))
         edge = min(0.15 * (self.width - 0.7), 0.15 if self.pencil else 0.35)
         full = 1.1 if self.pencil else self.chance.uniform(0.65, 0.95)
