@@ -15,9 +15,19 @@ Models:
       - Task: Text Removal
         Dataset: SCUT-EnsText (6 pairs)
         Metrics:
-          PSNR: 33.2
+          PSNR: 33.5
   - Name: pan_lite
     In Collection: CTRNet
     Config: configs/pan_lite.py
     Weights: projects/ctrnet/weights/pan_lite.safetensors
     Results: []
+  - Name: document
+    In Collection: CTRNet
+    Config: configs/document.py
+    Weights: projects/ctrnet/weights/document.safetensors
+    Results:
+      - Task: Text Removal
+        Dataset: Held-out synthetic worksheets
+        Metrics:
+          Ink left (%): 9.4
+          Print harmed (%): 2.0

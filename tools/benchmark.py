@@ -126,11 +126,16 @@ class Benchmark:
 
         self.telea(self.squares[0])
         with ThreadPoolExecutor(cores() if together else 1) as pool:
-            work = {
+            work: dict[str, Callable[[], object]] = {
                 "RapidOCR + Telea": lambda: list(pool.map(peer, paths)),
-                "ctrnet erase": ours,
+                "ctrnet erase, with start-up": ours,
             }
-            race(f"{title}; ctrnet's time includes starting up", work, self.rounds, len(paths))
+            if not together:
+                erase = ctrnet.TextRemovalInferencer(device="cpu", show_progress=False)
+                work["ctrnet, warm like the peer"] = lambda: erase(
+                    source, out_dir=out, overwrite=True, return_images=False
+                )
+            race(title, work, self.rounds, len(paths))
 
     def folder(self) -> None:
         self._files(
