@@ -10,6 +10,7 @@ import ctrnet
 from ctrnet.cli import main
 from support import backdrop, sign
 
+os.environ.setdefault("CUDA_VISIBLE_DEVICES", "")  # some tests compare results bit for bit
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=40, database=None)
 settings.load_profile("seeded")
 

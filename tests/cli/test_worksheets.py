@@ -37,3 +37,13 @@ def test_a_scanned_pdf_comes_back_blank(cli, tmp_path):
     assert cli("erase", path, "--model", "document", "--dpi", 144)[0] == 0
     (erased,) = pypdfium2.PdfDocument(tmp_path / "scan.erased.pdf")
     assert_blank(page, np.array(erased.render(scale=2).to_pil().convert("RGB")))
+
+
+@pytest.mark.parametrize("size", [(1, 1), (3, 700), (33, 17)])
+@pytest.mark.parametrize("mode", ["1", "L", "RGBA", "I;16"])
+def test_any_shape_and_mode_of_page_is_kept(cli, tmp_path, mode, size):
+    Image.fromarray(worksheet().filled).resize(size).convert("L").convert(mode).save(
+        path := tmp_path / "page.png"
+    )
+    assert cli("erase", path, "--model", "document")[0] == 0
+    assert pixels(tmp_path / "page.erased.png").shape == pixels(path).shape

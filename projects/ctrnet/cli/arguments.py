@@ -124,17 +124,16 @@ def _ui(parser: argparse.ArgumentParser) -> None:
     add("--device", help="as for erase")
 
 
+def _output_folder(parser: argparse.ArgumentParser, contents: str) -> None:
+    parser.add_argument(
+        "-o", "--output", type=Path, required=True, metavar="DIR", help=f"gets {contents}"
+    )
+
+
 def _synth(parser: argparse.ArgumentParser) -> None:
     parser.set_defaults(run="research:synth")
     add = parser.add_argument
-    add(
-        "-o",
-        "--output",
-        type=Path,
-        required=True,
-        metavar="DIR",
-        help="gets all_images, all_labels, all_gts and all_strokes",
-    )
+    _output_folder(parser, "all_images, all_labels, all_gts and all_strokes")
     add("--backgrounds", nargs="+", required=True, metavar="DIR", help="folders of photos")
     add(
         "--fonts",
@@ -189,14 +188,7 @@ def _convert(parser: argparse.ArgumentParser) -> None:
 def _export(parser: argparse.ArgumentParser) -> None:
     parser.set_defaults(run="research:export")
     add = parser.add_argument
-    add(
-        "-o",
-        "--output",
-        type=Path,
-        required=True,
-        metavar="DIR",
-        help="gets eraser.onnx and, if the model needs one, detector.onnx",
-    )
+    _output_folder(parser, "eraser.onnx and, if the model needs one, detector.onnx")
     add("--model", metavar="NAME_OR_FILE", help="default: lite")
     add("--detector", metavar="NAME_OR_FILE", help="default: pan_lite")
     add("--overwrite", action="store_true", help="replace files that exist")

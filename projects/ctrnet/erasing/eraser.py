@@ -65,13 +65,19 @@ class Eraser:
                     core.within(tile),
                 )
 
+    def _run(
+        self, picture: np.ndarray, polygons: list[np.ndarray]
+    ) -> tuple[np.ndarray, np.ndarray, dict[str, np.ndarray]]:
+        """The network's two outputs and its inputs, without their padding and batch axis."""
+        inputs, valid = self.inputs(picture, polygons), (0, ..., *Box.of(picture.shape).slices)
+        after, (replaced,) = (output[valid] for output in self.network(**inputs))
+        return after, replaced, {name: value[valid] for name, value in inputs.items()}
+
     def _restore(
         self, full: np.ndarray, small: np.ndarray, polygons: list[np.ndarray], factor: int
     ) -> Layer:
-        inputs, whole = self.inputs(small, polygons), Box.of(small.shape)
-        valid = (0, ..., *whole.slices)
-        after, (replaced,) = (output[valid] for output in self.network(**inputs))
-        before, (mask,), (soft,) = (inputs[name][valid] for name in ("image", "mask", "soft_mask"))
+        after, replaced, inputs = self._run(small, polygons)
+        before, (mask,), (soft,) = (inputs[name] for name in ("image", "mask", "soft_mask"))
 
         support = (soft > 0).view(np.uint8)
         active = (replaced > 0) | (np.abs(after - before).max(0) > VISIBLE)
@@ -83,7 +89,7 @@ class Eraser:
         sigma, kept = np.zeros_like(replaced), 1 - replaced
         background = (soft > 0) & (replaced == 0)
         for polygon in polygons if self.settings.grain else ():
-            box = Box.around(polygon, thickness(polygon) / 2).clip(whole)
+            box = Box.around(polygon, thickness(polygon) / 2).clip(Box.of(small.shape))
             sigma[box.slices] = grain.measure(full, background, box, factor)
         colour = cv2.merge(list(after - kept * before))
         return Layer(colour, kept, sigma * replaced, touched | (mask > 0), factor)

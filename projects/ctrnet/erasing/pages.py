@@ -50,10 +50,8 @@ class PageEraser(Eraser):
     def _restore(
         self, full: np.ndarray, small: np.ndarray, polygons: list[np.ndarray], factor: int
     ) -> Layer:
-        inputs, whole = self.inputs(small, polygons), Box.of(small.shape)
-        valid = (0, ..., *whole.slices)
-        after, (replaced,) = (output[valid] for output in self.network(**inputs))
-        before = inputs["image"][valid]
+        after, replaced, inputs = self._run(small, polygons)
+        before, whole = inputs["image"], Box.of(small.shape)
 
         count, marks = cv2.connectedComponents((replaced > 0).view(np.uint8))
         visible = np.zeros(count, np.uint8)
