@@ -36,8 +36,9 @@ def _clear_settled(text: np.ndarray, words: list[np.ndarray], edge: float) -> No
     if not words:
         return
     settled = hard_mask(text.shape, words) > 0
-    count, blobs = cv2.connectedComponents((text > edge).view(np.uint8))
-    covered = np.bincount(blobs[settled], minlength=count) >= SCRAPS * np.bincount(blobs.ravel())
+    blobs = np.asarray(cv2.connectedComponents((text > edge).view(np.uint8))[1], int)
+    areas = np.bincount(blobs.ravel())
+    covered = np.bincount(blobs[settled], minlength=len(areas)) >= SCRAPS * areas
     text[settled & covered[blobs]] = 0
 
 
@@ -123,7 +124,7 @@ class PANDetector:
         box, scores = Box.around(polygon, 1.5 * height).clip(Box.of(image.shape)), []
         for scale in (28 / height, 44 / height):
             crop = cv2.resize(image[box.slices], None, None, scale, scale, cv2.INTER_AREA)
-            text = text_maps(self.network, ~crop)[0]
+            text = text_maps(self.network, cv2.bitwise_not(crop))[0]
             scores.append(_score(text, rescale(polygon - box[:2], scale / STRIDE)))
         return bool(np.mean(scores) >= min(0.5 + share, MAX_SCORE))
 

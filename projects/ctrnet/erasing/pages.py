@@ -53,8 +53,8 @@ class PageEraser(Eraser):
         after, replaced, inputs = self._run(small, polygons)
         before, whole = inputs["image"], Box.of(small.shape)
 
-        count, marks = cv2.connectedComponents((replaced > 0).view(np.uint8))
-        visible = np.zeros(count, np.uint8)
+        marks = np.asarray(cv2.connectedComponents((replaced > 0).view(np.uint8))[1], np.int32)
+        visible = np.zeros(marks.max() + 1, np.uint8)
         visible[marks[(after - before).max(0) > FAINTEST]] = 1
         visible[0] = 0
         touched: np.ndarray = visible[marks]
