@@ -51,7 +51,7 @@ class Pen:
     def coverage(self, path: np.ndarray, shape: Shape) -> np.ndarray:
         """(H, W) in [0, 1]. More pressure makes a line both wider and darker."""
         sigma = max(0.4 * self.width, 0.35)
-        line = cv2.GaussianBlur(_deposit(path, shape), (0, 0), sigma)
+        line: np.ndarray = cv2.GaussianBlur(_deposit(path, shape), (0, 0), sigma)
         line *= math.sqrt(2 * math.pi * (sigma**2 + 0.17))
         edge = min(0.15 * (self.width - 0.7), 0.15 if self.pencil else 0.35)
         full = 1.1 if self.pencil else self.chance.uniform(0.65, 0.95)
