@@ -8,7 +8,7 @@ import numpy as np
 import shapely
 
 from ctrnet.erasing.maps import HINT, maps_near_hints, text_maps
-from ctrnet.erasing.regions import STRIDE, Found, find_regions
+from ctrnet.erasing.regions import STRIDE, Found, find_regions, score_inside
 from ctrnet.erasing.tiles import Network, reduce
 from ctrnet.erasing.windows import Settings, plan
 from ctrnet.geometry import Box, as_shape, hard_mask, rescale, thickness, widen, without_repeats
@@ -22,13 +22,6 @@ WORD_LENGTH = 1.5  # in letter heights; a shorter region is a lone character, or
 
 def _is_word(polygon: np.ndarray) -> bool:
     return cv2.contourArea(polygon.astype(np.float32)) > WORD_LENGTH * thickness(polygon) ** 2
-
-
-def _score(text: np.ndarray, polygon: np.ndarray) -> float:
-    """The upper quartile of a probability map inside a polygon."""
-    box = Box.around(polygon).clip(Box.of(text.shape))
-    inside = np.sort(text[box.slices][hard_mask(box.shape, [polygon - box[:2]]) > 0])
-    return float(inside[len(inside) * 3 // 4]) if len(inside) else 0.0
 
 
 def _clear_settled(text: np.ndarray, words: list[np.ndarray], edge: float) -> None:
@@ -125,7 +118,7 @@ class PANDetector:
         for scale in (28 / height, 44 / height):
             crop = cv2.resize(image[box.slices], None, None, scale, scale, cv2.INTER_AREA)
             text = text_maps(self.network, cv2.bitwise_not(crop))[0]
-            scores.append(_score(text, rescale(polygon - box[:2], scale / STRIDE)))
+            scores.append(score_inside(text, rescale(polygon - box[:2], scale / STRIDE)))
         return bool(np.mean(scores) >= min(0.5 + share, MAX_SCORE))
 
     def _agreed(
@@ -138,7 +131,7 @@ class PANDetector:
         if thickness(polygon) < self.confirm_from:
             return score
         others = [other for other in (index - 1, index + 1) if other >= 0]
-        seen = (_score(texts[i], rescale(polygon, 2 ** (index - i) / STRIDE)) for i in others)
+        seen = (score_inside(texts[i], rescale(polygon, 2 ** (index - i) / STRIDE)) for i in others)
         return (score + max(seen)) / 2
 
     def _accept(self, found: list[Found], needed: float) -> list[Found]:

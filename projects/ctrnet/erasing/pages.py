@@ -29,12 +29,13 @@ class PageEraser(Eraser):
     """Reads the whole page, whatever the polygons: only its neighbours tell a pen from print."""
 
     def __call__(self, canvas: Canvas, polygons: list[np.ndarray]) -> None:
-        factor, small = 1, canvas.image.copy()  # tiles must not see each other's results
+        factor, small = 1, canvas.image
         while (
             Box.of(small.shape).area > self.settings.whole_page
             or letter_height(small) > self.settings.text_height
         ):
             factor, small = 2 * factor, reduce(small, 2)
+        small = small.copy()  # tiles must not see each other's results
         whole = Box.of(small.shape)
         for core, tile in tiles(whole, self.settings.max_window, OVERLAP, self.settings.multiple):
             allowed = canvas.view(core.times(factor)).allowed

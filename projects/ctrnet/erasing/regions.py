@@ -7,7 +7,7 @@ import cv2
 import numpy as np
 
 from ctrnet.aggregation import grow_kernels
-from ctrnet.geometry import Box
+from ctrnet.geometry import Box, hard_mask
 
 STRIDE = 4  # of PAN's maps
 EMBEDDING_DISTANCE = 3.0  # PAN's
@@ -16,6 +16,16 @@ EMBEDDING_DISTANCE = 3.0  # PAN's
 class Found(NamedTuple):
     polygon: np.ndarray
     score: float  # the upper quartile of its text probability
+
+
+def _upper_quartile(values: np.ndarray) -> float:
+    return float(np.sort(values)[len(values) * 3 // 4]) if len(values) else 0.0
+
+
+def score_inside(text: np.ndarray, polygon: np.ndarray) -> float:
+    """The score that a region with this outline, in cells, has on a map of text probability."""
+    box = Box.around(polygon).clip(Box.of(text.shape))
+    return _upper_quartile(text[box.slices][hard_mask(box.shape, [polygon - box[:2]]) > 0])
 
 
 def _outlines(inside: np.ndarray) -> list[np.ndarray]:
@@ -58,7 +68,7 @@ def find_regions(maps: np.ndarray, edge: float) -> Iterator[Found]:
         box = Box.around(cells, 1).clip(Box.of(text.shape))
         local, label = labels[box.slices], labels[cells[0, 1], cells[0, 0]]
         own = maps[0][box.slices] * ((local == label) | (local == 0))
-        score = float(np.sort(own[local == label])[len(cells) * 3 // 4])
+        score = _upper_quartile(own[local == label])
         inside = cv2.resize(own, None, fx=STRIDE, fy=STRIDE) > edge
         for polygon in _outlines(inside.view(np.uint8)):
             yield Found(polygon + box.times(STRIDE)[:2], score)

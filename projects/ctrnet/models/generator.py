@@ -9,9 +9,8 @@ from torch import Tensor, nn
 from ctrnet.models.layers import paper_colour
 from ctrnet.models.structure import Structure
 
-FLAT_SHIFT = (
-    0.5  # makes flattened paper mid-grey, which the layers take as zero, like their padding
-)
+# Makes flattened paper mid-grey, which the layers take as zero, like their padding.
+FLAT_SHIFT = 0.5
 
 
 class Restoration(NamedTuple):
