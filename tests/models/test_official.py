@@ -1,11 +1,13 @@
 import runpy
 
+import cv2
 import numpy as np
 import pytest
 import torch
 
 import ctrnet
 from ctrnet.cli import main
+from ctrnet.models.graphs import EraserGraph
 from support import SHARED, needs_shared, pixels, sign
 
 pytestmark = needs_shared
@@ -47,6 +49,14 @@ def test_the_network_computes_what_the_authors_does(converted):
     }
     for name, value in ours.items():
         assert (value - golden[name]).abs().max() < 1e-4, name
+
+
+def test_the_tuned_network_is_50_db_from_the_plain_one(converted):
+    golden = np.load(SHARED / "reference/golden.npz")
+    inputs = {name: golden[name] for name in ("image", "mask", "soft_mask")}
+    graph = EraserGraph(ctrnet.load_model(converted).generator, blend=False).tuned()
+    result = graph.run(**inputs, structure=golden["structure_in"])[0]
+    assert cv2.PSNR(result.ravel(), golden["out"].ravel(), 1) > 50
 
 
 def test_erase_runs_it_with_rtv_and_pan(converted, cli, photo):
