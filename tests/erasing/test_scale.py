@@ -76,6 +76,14 @@ def test_the_fill_has_the_grain_of_its_surroundings(pipeline, size):
     assert 2 < fine[ink].std() < 3.6
 
 
+def test_jpeg_ringing_does_not_pass_for_grain(pipeline):
+    scene = sign((300, 700), [("Open daily from nine", 30, 20, 26)])
+    saved = cv2.imencode(".jpg", np.asarray(scene.picture), [cv2.IMWRITE_JPEG_QUALITY, 70])[1]
+    result = erase(pipeline, cv2.imdecode(saved, cv2.IMREAD_COLOR), scene.polygons)[..., 1] / 1.0
+    fine, ink = result - cv2.blur(result, (7, 7)), (np.asarray(scene.picture) != scene.clean).any(2)
+    assert fine[ink].std() < 0.8
+
+
 def test_eight_times_the_size_loses_little(pipeline, materials):
     from ctrnet.datasets.synthesis import Synthesiser
 

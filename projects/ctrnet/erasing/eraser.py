@@ -11,7 +11,7 @@ from ctrnet.erasing.tiles import Network, as_input, pad, reduce, tiles
 from ctrnet.erasing.windows import Settings, Window, plan
 from ctrnet.geometry import Box, hard_mask, rescale, soft_mask, thickness
 
-OVERLAP = 64
+OVERLAP, RINGING = 64, 3  # in the network's pixels
 VISIBLE = 2.5 / 255  # outside the polygons, smaller corrections are not worth a changed pixel
 _NEIGHBOURS = np.ones((3, 3), np.uint8)
 
@@ -87,9 +87,11 @@ class Eraser:
         touched = cv2.dilate(active.view(np.uint8), _NEIGHBOURS, iterations=2) & support
 
         sigma, kept = np.zeros_like(replaced), 1 - replaced
-        background = (soft > 0) & (replaced == 0)
+        # JPEG's ringing beside the strokes goes with them, and must not pass for grain.
+        background = cv2.erode((replaced == 0).view(np.uint8), _NEIGHBOURS, iterations=RINGING)
         for polygon in polygons if self.settings.grain else ():
-            box = Box.around(polygon, thickness(polygon) / 2).clip(Box.of(small.shape))
+            box = Box.around(polygon, thickness(polygon) / 2 + 2 * RINGING)
+            box = box.clip(Box.of(small.shape))
             sigma[box.slices] = grain.measure(full, background, box, factor)
         colour = cv2.merge(list(after - kept * before))
         return Layer(colour, kept, sigma * replaced, touched | (mask > 0), factor)

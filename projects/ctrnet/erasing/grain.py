@@ -9,6 +9,11 @@ from ctrnet.geometry import Box
 
 SAMPLES = 600
 LEAST, MOST = 0.6 / 255, 5 / 255  # less cannot be seen; more is a pattern, which noise is not like
+_CROSS = np.array([[0, -2, 2, 0, 0], [0, 0, 0, -2, 2]])[..., None]  # a pixel and four near it
+_WEIGHTS, _GREY = (
+    np.array([1, -0.25, -0.25, -0.25, -0.25], np.float32),
+    np.full(3, 1 / 3, np.float32),
+)
 
 
 def measure(image: np.ndarray, background: np.ndarray, box: Box, factor: int) -> float:
@@ -16,7 +21,8 @@ def measure(image: np.ndarray, background: np.ndarray, box: Box, factor: int) ->
 
     Args:
         image: (H, W, 3) at full size.
-        background: (H / factor, W / factor) bool, the pixels to measure. The box is on this grid.
+        background: (H / factor, W / factor), set on the pixels to measure.
+        box: On the same grid.
     """
     ys, xs = np.nonzero(background[box.slices])
     if len(ys) < 20 or min(image.shape[:2]) < 5:
@@ -24,9 +30,10 @@ def measure(image: np.ndarray, background: np.ndarray, box: Box, factor: int) ->
     step = len(ys) // SAMPLES + 1
     y = ((ys[::step] + box.y0) * factor + factor // 2).clip(2, image.shape[0] - 3)
     x = ((xs[::step] + box.x0) * factor + factor // 2).clip(2, image.shape[1] - 3)
-    cross = image[[y, y - 2, y + 2, y, y], [x, x, x, x - 2, x + 2]].mean(2)
-    residual = np.abs(cross[0] - cross[1:].mean(0)) / np.iinfo(image.dtype).max
-    sigma = float(np.median(residual)) * 1.1  # a little under a normal's 1.33: edges inflate it
+    cross = image[y + _CROSS[0], x + _CROSS[1]].astype(np.float32)
+    residuals = np.sort(np.abs(_WEIGHTS @ (cross @ _GREY)))
+    # A normal's would be 1.7 times this quantile, but edges inflate it.
+    sigma = 1.3 * float(residuals[len(residuals) * 2 // 5]) / np.iinfo(image.dtype).max
     return min(sigma, MOST) if sigma > LEAST else 0.0
 
 
