@@ -92,11 +92,11 @@ def as_shape(polygon: np.ndarray) -> shapely.Geometry:
 
 def outlines(shape: shapely.Geometry) -> list[np.ndarray]:
     """The outer outline of each part of a shape."""
-    parts = shapely.get_parts(shape)
+    parts = [shape] if isinstance(shape, shapely.Polygon) else shapely.get_parts(shape)
     return [
         shapely.get_coordinates(part.exterior)[:-1]
         for part in parts
-        if part.geom_type == "Polygon" and part.area > 0
+        if isinstance(part, shapely.Polygon) and part.area > 0
     ]
 
 

@@ -7,9 +7,9 @@ import cv2
 import numpy as np
 import shapely
 
-from ctrnet.erasing.maps import HINT, maps_near_hints, text_maps
+from ctrnet.erasing.maps import HINT, Pyramid, text_maps
 from ctrnet.erasing.regions import STRIDE, Found, find_regions, score_inside
-from ctrnet.erasing.tiles import Network, reduce
+from ctrnet.erasing.tiles import Network
 from ctrnet.erasing.windows import Settings, plan
 from ctrnet.geometry import Box, as_shape, hard_mask, rescale, thickness, widen, without_repeats
 
@@ -70,33 +70,23 @@ class PANDetector:
     skim_from: float = 3e6
 
     def __call__(self, image: np.ndarray) -> list[np.ndarray]:
-        levels = [image]
-        while min(levels[-1].shape[:2]) > self.heights[1]:
-            levels.append(reduce(levels[-1], 2))
-        levels.append(reduce(levels[-1], 2))  # only ever asked for a second opinion
-        coarse = [text_maps(self.network, level) for level in levels[1:]]
-        skim = Box.of(image.shape).area > self.skim_from
-        finest = (
-            maps_near_hints(self.network, image, coarse[0])
-            if skim
-            else text_maps(self.network, image)
-        )
-        texts = [maps[0].copy() for maps in (finest, *coarse)]
-
-        polygons = self._closer_look(image, finest) if self.closer_look else []
+        pyramid, top = Pyramid(self.network, image, self.skim_from), 0
+        while min(pyramid.image(top).shape[:2]) > self.heights[1]:
+            top += 1
+        polygons = self._closer_look(image, pyramid.maps(0)) if self.closer_look else []
         settled = list[np.ndarray]()
-        for index, maps in enumerate([finest, *coarse[:-1]]):
-            factor = 2**index
+        for index in range(top + 1):
+            factor, shape, maps = 2**index, pyramid.image(index).shape, pyramid.maps(index).copy()
             lowest = self.heights[0] if index else SMALLEST
-            highest = self.heights[1] if index < len(coarse) - 1 else math.inf
+            highest = self.heights[1] if index < top else math.inf
             _clear_settled(maps[0], [rescale(p, 1 / STRIDE / factor) for p in settled], self.edge)
             found = [
-                Found(polygon, self._agreed(polygon, score, texts, index))
+                Found(polygon, self._agreed(polygon, score, pyramid, index))
                 for polygon, score in find_regions(maps, self.edge)
                 if lowest <= thickness(polygon) <= highest
             ]
-            needed = self._needed(levels[index].shape, factor)
-            large = Box.of(levels[index].shape).area > 2 * USUAL_SIDE**2
+            needed = self._needed(shape, factor)
+            large = Box.of(shape).area > 2 * USUAL_SIDE**2
             sure = CERTAIN if large else self.sure  # there, parts of letters pass for words
             for polygon, score in self._accept(found, needed):
                 polygons += widen(rescale(polygon, factor), self.margin)
@@ -121,9 +111,7 @@ class PANDetector:
             scores.append(score_inside(text, rescale(polygon - box[:2], scale / STRIDE)))
         return bool(np.mean(scores) >= min(0.5 + share, MAX_SCORE))
 
-    def _agreed(
-        self, polygon: np.ndarray, score: float, texts: list[np.ndarray], index: int
-    ) -> float:
+    def _agreed(self, polygon: np.ndarray, score: float, pyramid: Pyramid, index: int) -> float:
         """The mean of a score and the better one from the levels above and below.
 
         Letters are letters at any size. An object tends to pass for one at a single size.
@@ -131,7 +119,10 @@ class PANDetector:
         if thickness(polygon) < self.confirm_from:
             return score
         others = [other for other in (index - 1, index + 1) if other >= 0]
-        seen = (score_inside(texts[i], rescale(polygon, 2 ** (index - i) / STRIDE)) for i in others)
+        seen = (
+            score_inside(pyramid.maps(i)[0], rescale(polygon, 2 ** (index - i) / STRIDE))
+            for i in others
+        )
         return (score + max(seen)) / 2
 
     def _accept(self, found: list[Found], needed: float) -> list[Found]:

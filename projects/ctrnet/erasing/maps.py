@@ -4,7 +4,7 @@ import cv2
 import numpy as np
 
 from ctrnet.erasing.regions import STRIDE
-from ctrnet.erasing.tiles import Network, as_input, is_blank, pad, tiles
+from ctrnet.erasing.tiles import Network, as_input, is_blank, pad, reduce, tiles
 from ctrnet.geometry import Box
 
 TILE, OVERLAP = 768, 32
@@ -41,3 +41,29 @@ def maps_near_hints(network: Network, image: np.ndarray, halved: np.ndarray) -> 
         part = text_maps(network, image[box.times(STRIDE).slices])
         maps[: len(part), *box.slices] = part
     return maps
+
+
+class Pyramid:
+    """An image's maps at full size (level 0), half size and so on, each computed when first asked.
+
+    Args:
+        skim_from: In an image of more pixels, level 0 is searched only near level 1's hints.
+    """
+
+    def __init__(self, network: Network, image: np.ndarray, skim_from: float) -> None:
+        self.network, self.skim = network, Box.of(image.shape).area > skim_from
+        self._images, self._maps = [image], dict[int, np.ndarray]()
+
+    def image(self, level: int) -> np.ndarray:
+        while len(self._images) <= level:
+            self._images.append(reduce(self._images[-1], 2))
+        return self._images[level]
+
+    def maps(self, level: int) -> np.ndarray:
+        if level not in self._maps:
+            self._maps[level] = (
+                maps_near_hints(self.network, self.image(0), self.maps(1))
+                if self.skim and level == 0
+                else text_maps(self.network, self.image(level))
+            )
+        return self._maps[level]
