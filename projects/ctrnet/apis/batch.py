@@ -8,7 +8,7 @@ from collections.abc import Callable, Generator, Iterable, Iterator, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import ExitStack
 from dataclasses import dataclass
-from itertools import count
+from itertools import count, islice
 from pathlib import Path
 from typing import NamedTuple
 
@@ -169,6 +169,17 @@ def _failed(job: Job, error: CTRNetError, seconds: float = 0.0) -> Outcome:
     return Outcome(job, "error", 0, seconds, message)
 
 
+def _read_ahead(picture: Picture, pool: ThreadPoolExecutor) -> Picture:
+    """Start decoding the first frame, to use the time that the networks take to load."""
+    first = pool.submit(list, islice(picture.frames, 1))
+
+    def frames() -> Iterator[Frame]:
+        yield from first.result()
+        yield from picture.frames
+
+    return picture._replace(frames=frames())
+
+
 def run_jobs(
     load: Callable[[], Pipeline],
     jobs: Iterable[Job],
@@ -211,7 +222,7 @@ def run_jobs(
                 if is_done(job, saving):
                     yield Outcome(job, "skipped")
                     continue
-                picture = None if pipeline else open_source(job.source, paging)
+                picture = None if pipeline else _read_ahead(open_source(job.source, paging), pool)
             except CTRNetError as error:
                 yield _failed(job, error)
                 continue

@@ -1,5 +1,7 @@
 """The `ctrnet` command. Each sub-command imports what it needs only when it runs."""
 
+import atexit
+import gc
 import importlib
 import logging
 import sys
@@ -11,6 +13,7 @@ from ctrnet.errors import CTRNetError, printable
 
 def main(argv: Sequence[str] | None = None) -> int:
     args = build_parser().parse_args(argv)
+    atexit.register(gc.freeze)  # a last search for garbage would add a tenth to a short run
     logger, handler = logging.getLogger("ctrnet"), logging.StreamHandler()
     logger.setLevel(logging.INFO)
     logger.addHandler(handler)
