@@ -3,7 +3,6 @@
 import argparse
 import copy
 import itertools
-import os
 import platform
 import statistics
 import subprocess
@@ -12,23 +11,22 @@ import tempfile
 import time
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
-from functools import cached_property
+from functools import cached_property, partial
 from pathlib import Path
-from typing import Any
 
 import cv2
 import numpy as np
+from peer import Peer
 from PIL import Image
 
 import ctrnet
 from ctrnet.apis.runtime import cores
 from ctrnet.io.files import IMAGE_SUFFIXES, find_files
 
-os.environ["ORT_DISABLE_TELEMETRY"] = "1"  # RapidOCR runs on ONNX Runtime too
 Work = Mapping[str, Callable[[], object]]  # the first entry is the peer
 
 
-def race(title: str, work: Work, rounds: int, per: int = 1) -> None:
+def race(title: str, work: Work, rounds: int, per: int = 1) -> list[float]:
     """Print each entry's median time. They take turns, so that a busy spell hits all alike."""
     times: dict[str, list[float]] = {name: [] for name in work}
     for _ in range(rounds):
@@ -43,6 +41,7 @@ def race(title: str, work: Work, rounds: int, per: int = 1) -> None:
         print(
             f"  {name:<28}{1000 * median:10.1f} ms {ratio:7.2f}x the speed of the first", flush=True
         )
+    return list(medians.values())
 
 
 def quietly(*arguments: object) -> Callable[[], subprocess.CompletedProcess]:
@@ -62,23 +61,8 @@ class Benchmark:
         ]
 
     @cached_property
-    def ocr(self) -> Any:
-        from rapidocr import RapidOCR
-
-        return RapidOCR(
-            params={
-                "Global.log_level": "error",
-                "Global.use_cls": False,
-                "Global.use_rec": False,
-                "EngineConfig.onnxruntime.intra_op_num_threads": cores(),
-            }
-        )
-
-    def telea(self, image: np.ndarray) -> np.ndarray:
-        boxes, mask = self.ocr(image).boxes, np.zeros(image.shape[:2], np.uint8)
-        for box in [] if boxes is None else boxes:
-            cv2.fillPoly(mask, [box.round().astype(np.int32)], (255,))
-        return cv2.inpaint(image, mask, 3, cv2.INPAINT_TELEA)
+    def peer(self) -> Peer:
+        return Peer(cores())
 
     def api(self) -> None:
         import torch
@@ -92,12 +76,13 @@ class Benchmark:
         inputs = torch.rand(1, 3, 512, 512), torch.rand(1, 1, 512, 512).round()
         lama(*inputs)
         work = {
-            "RapidOCR + Telea": over_all(self.telea),
+            "RapidOCR + Telea": over_all(self.peer.erase),
             "ctrnet": over_all(ctrnet.TextRemovalInferencer(device="cpu")),
             "ctrnet, fast": over_all(ctrnet.TextRemovalInferencer(device="cpu", fast=True)),
         }
-        race("Detect and erase a 512x512 photo, warm", work, self.rounds, len(self.squares))
-        race("For comparison", {"LaMa's network alone": lambda: lama(*inputs)}, self.rounds)
+        times = race("Detect and erase a 512x512 photo, warm", work, self.rounds, len(self.squares))
+        (slow,) = race("For comparison", {"LaMa's network": lambda: lama(*inputs)}, self.rounds)
+        print(f"  ctrnet has {slow / times[1]:.1f}x its speed; fast, {slow / times[2]:.1f}x")
 
     def startup(self) -> None:
         cv2.imwrite(str(photo := self.scratch / "photo.jpg"), self.squares[0])
@@ -110,49 +95,47 @@ class Benchmark:
         }
         race("Whole commands", work, self.rounds)
 
-    def _files(self, title: str, images: Iterator[np.ndarray], together: bool) -> None:
-        source, out = Path(tempfile.mkdtemp(dir=self.scratch)), self.scratch / "out"
-        out.mkdir(exist_ok=True)
+    def _saved(self, images: Iterator[np.ndarray]) -> list[Path]:
+        folder = Path(tempfile.mkdtemp(dir=self.scratch))
         for index, image in enumerate(images):
-            cv2.imwrite(str(source / f"{index}.jpg"), image)
-        paths = sorted(source.iterdir())
+            cv2.imwrite(str(folder / f"{index}.jpg"), image)
+        return sorted(folder.iterdir())
 
-        def peer(path: Path) -> None:
-            cv2.imwrite(str(out / path.name), self.telea(np.asarray(cv2.imread(str(path)))))
-
-        def ours() -> None:
-            for path in [source] if together else paths:
-                quietly("-m", "ctrnet", "erase", path, "-o", out, "--overwrite")()
-
-        self.telea(self.squares[0])
-        with ThreadPoolExecutor(cores() if together else 1) as pool:
-            work: dict[str, Callable[[], object]] = {
-                "RapidOCR + Telea": lambda: list(pool.map(peer, paths)),
-                "ctrnet erase, with start-up": ours,
-            }
-            if not together:
-                erase = ctrnet.TextRemovalInferencer(device="cpu", show_progress=False)
-                work["ctrnet, warm like the peer"] = lambda: erase(
-                    source, out_dir=out, overwrite=True, return_images=False
-                )
-            race(title, work, self.rounds, len(paths))
+    def _command(self, source: Path) -> object:
+        return quietly("-m", "ctrnet", "erase", source, "-o", self.scratch, "--overwrite")()
 
     def folder(self) -> None:
-        self._files(
-            "A folder of 500 photos, per photo",
-            itertools.islice(itertools.cycle(self.photos), 500),
-            together=True,
-        )
+        paths = self._saved(itertools.islice(itertools.cycle(self.photos), 500))
+        self.peer.erase(self.squares[0])
+        with ThreadPoolExecutor(cores()) as pool:
+            erase = partial(self.peer.erase_file, folder=self.scratch)
+            work = {
+                "RapidOCR + Telea, warm": lambda: list(pool.map(erase, paths)),
+                "ctrnet erase, with start-up": lambda: self._command(paths[0].parent),
+            }
+            race("A folder of 500 photos, per photo", work, self.rounds, len(paths))
 
     def large(self) -> None:
         noise = np.random.default_rng(0).normal(0, 2, (3000, 4000, 3)).astype(np.float32)
-        enlarged = (
-            cv2.resize(p, (4000, 3000), interpolation=cv2.INTER_CUBIC)
+        paths = self._saved(
+            cv2.add(
+                cv2.resize(p, (4000, 3000), None, 0, 0, cv2.INTER_CUBIC), noise, dtype=cv2.CV_8U
+            )
             for p in self.photos[:: len(self.photos) // 8 + 1]
         )
-        self._files(
-            "A 12 MP photo", (cv2.add(p, noise, dtype=cv2.CV_8U) for p in enlarged), together=False
-        )
+        erase = ctrnet.TextRemovalInferencer(device="cpu")
+        self.peer.erase(self.squares[0])
+        script, out = Path(__file__).with_name("peer.py"), self.scratch
+        work = {
+            "RapidOCR + Telea": lambda: [self.peer.erase_file(path, out) for path in paths],
+            "ctrnet": lambda: [erase(path, out_dir=out, overwrite=True) for path in paths],
+        }
+        race("A 12 MP photo, from file to file, warm", work, self.rounds, len(paths))
+        commands = {
+            "RapidOCR + Telea": lambda: [quietly(script, path, out)() for path in paths],
+            "ctrnet erase": lambda: [self._command(path) for path in paths],
+        }
+        race("The same as whole commands", commands, self.rounds, len(paths))
 
     def page(self) -> None:
         """The demo worksheet, repeated so that no part of the page is blank."""
