@@ -9,10 +9,10 @@ model = dict(
         name="mobilenetv4_conv_small.e2400_r224_in1k",
         layers=["blocks.0", "blocks.1", "blocks.2", "blocks.3"],
     ),
-    neck=dict(type="FPEM_FFM", in_channels=[32, 64, 96, 128], conv_out=32, fpem_repeat=2),
+    neck=dict(type="TopDownNeck", in_channels=[32, 64, 96, 128], depth=2),
     det_head=dict(
         type="PANHead",
-        in_channels=[32, 32, 32, 32],
+        in_channels=[32],
         hidden_dim=32,
         out_channel=2,
         module_loss=dict(type="TextKernelLoss"),

@@ -1,6 +1,5 @@
 """Training data for PAN: real photos with polygons, synthetic text, and scenes with no text."""
 
-import math
 from collections.abc import Sequence
 from itertools import product
 from typing import Any
@@ -26,7 +25,7 @@ def _recolour(chance: Chance, image: np.ndarray) -> np.ndarray:
     mix = saturation * np.eye(3) + (1 - saturation) * LUMA
     if chance.happens(0.3):
         mix = mix[chance.sample(range(3), 3)]
-    gain = chance.uniform(0.55, 1.3) * (-1 if chance.happens(0.08) else 1)
+    gain = chance.uniform(0.35, 1.3) * (-1 if chance.happens(0.08) else 1)
     offset = 128 * (1 - gain) + chance.uniform(-35, 35) + 5 * chance.normal(3)
     return cv2.transform(image, np.column_stack([gain * mix, offset]))
 
@@ -120,15 +119,15 @@ class TextDetectionDataset(Dataset):
             scale = chance.log_uniform(*self.text_height) / max(thickness(word), 1)
             scale = min(max(scale, 0.9 * max(self.size) / max(photo.image.shape)), 2.2)
             near = word.mean(0)
-        angle = (
-            chance.gauss(0, 0.12) if chance.happens(0.75) else chance.uniform(-1, 1) * math.pi / 2
-        )
+        angle = chance.gauss(0, 0.12) if chance.happens(0.7) else chance.uniform(-2, 2)
         view = photo.random_view(chance, self.size, scale, angle, near)
         if chance.happens(0.5):  # seen from aside
             skew, centre = np.eye(2) + 0.14 * chance.normal(2, 2).clip(-2, 2), self.size[::-1]
             view.matrix[:] = skew @ view.matrix
             view.matrix[:, 2] += (np.eye(2) - skew) @ centre / 2
         image, polygons = view.render(photo.image), view.polygons(photo)
+        if chance.happens(0.2):  # out of focus
+            image = cv2.GaussianBlur(image, (0, 0), chance.uniform(0.5, 1.4))
         if not (self.synthesiser and chance.happens(0.2)):
             return image, polygons, photo.illegible
         scene = self.synthesiser.write_on(surfaces.planes(image), chance, number, polygons)

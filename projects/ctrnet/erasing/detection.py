@@ -96,20 +96,22 @@ class PANDetector:
         return without_repeats([p for p in polygons if self._bears_a_test(image, p)])
 
     def _bears_a_test(self, image: np.ndarray, polygon: np.ndarray) -> bool:
-        """A short word that fills much of the picture must be text in negative too, at two sizes.
+        """A short word that fills much of the picture must be text in negative too, seen closely.
 
         A cup or a wing can pass for one, and erasing it would ruin the picture.
         """
         height, area = thickness(polygon), cv2.contourArea(polygon.astype(np.float32))
         share = area / Box.of(image.shape).area
-        if share < 0.05 or height < 40 or area > 4 * height**2:
+        if share < 0.03 or height < 40 or area > 6 * height**2:
             return True
         box, scores = Box.around(polygon, 1.5 * height).clip(Box.of(image.shape)), []
-        for scale in (28 / height, 44 / height):
+        for scale in (44 / height, 64 / height):
             crop = cv2.resize(image[box.slices], None, None, scale, scale, cv2.INTER_AREA)
             text = text_maps(self.network, cv2.bitwise_not(crop))[0]
             scores.append(score_inside(text, rescale(polygon - box[:2], scale / STRIDE)))
-        return bool(np.mean(scores) >= min(0.5 + share, MAX_SCORE))
+            if scores[0] >= CERTAIN:
+                break
+        return bool(np.mean(scores) >= min(0.4 + 3 * share, 0.95))
 
     def _agreed(self, polygon: np.ndarray, score: float, pyramid: Pyramid, index: int) -> float:
         """The mean of a score and the better one from the levels above and below.

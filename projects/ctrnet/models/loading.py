@@ -21,6 +21,7 @@ MMOCR_PARTS = (
     "mmdet.ResNet",
     "FPEM_FFM",
     "FPNC",
+    "TopDownNeck",
     "PANHead",
 )
 

@@ -8,6 +8,8 @@ from mmocr.registry import MODELS
 from torch import Tensor, nn
 from torch.nn import functional as F
 
+from ctrnet.models.layers import UpMerge, conv, residuals
+
 
 @MODELS.register_module()
 class TimmPyramid(nn.Module):
@@ -39,6 +41,31 @@ class TimmPyramid(nn.Module):
 
     def forward(self, image: Tensor) -> list[Tensor]:
         return self.network(image)
+
+
+@MODELS.register_module()
+class TopDownNeck(nn.Module):
+    """From a pyramid to one map at 1/4 size, in place of PAN's FPEM and FFM.
+
+    They work mostly at 1/4 size, in layers that a CPU runs slowly. This does its work at 1/16.
+
+    Args:
+        in_channels: At 1/4 to 1/32 size. The output has the first.
+        depth: The residual blocks at 1/16 size.
+    """
+
+    def __init__(self, in_channels: Sequence[int], depth: int) -> None:
+        super().__init__()
+        quarter, eighth, sixteenth, top = in_channels
+        self.up1 = UpMerge(top, sixteenth, norm=True)
+        self.body = nn.Sequential(*residuals(sixteenth, depth))
+        self.up2 = UpMerge(sixteenth, eighth, norm=True)
+        self.narrow = conv(eighth, quarter, 1)
+
+    def forward(self, features: Sequence[Tensor]) -> Tensor:
+        quarter, eighth, sixteenth, top = features
+        x = self.up2(self.body(self.up1(top, sixteenth)), eighth)
+        return quarter + F.interpolate(self.narrow(x), scale_factor=2.0, mode="bilinear")
 
 
 @MODELS.register_module()
