@@ -9,7 +9,9 @@ _base_ = [
 
 train_dataloader = dict(
     batch_size=12,
-    dataset=dict(type="SyntheticPageDataset", length=1_000_000, **_base_.training_materials),
+    dataset=dict(
+        type="SyntheticPageDataset", length=1_000_000, skew=0.14, **_base_.training_materials
+    ),
 )
 train_cfg = dict(type="StreamTrainLoop", max_iters=8800, echo=6, val_interval=100_000)
 val_dataloader = test_dataloader = dict(

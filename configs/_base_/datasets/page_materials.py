@@ -13,11 +13,13 @@ training_materials = dict(
         "fonts-crosextra-carlito fonts-dejavu-core fonts-comic-neue fonts-sil-andika fonts-symbola "
         "fonts-noto-cjk fonts-noto-cjk fonts-noto-cjk-extra fonts-arphic-uming fonts-arphic-ukai "
         "fonts-arphic-gkai00mp fonts-arphic-gbsn00lp fonts-arphic-gbsn00lp fonts-wqy-zenhei "
-        "texlive-fonts-extra texlive-fonts-extra texlive-fonts-extra calligraphic"
+        "texlive-fonts-extra texlive-fonts-extra texlive-fonts-extra calligraphic "
+        "fonts-arphic-ukai fonts-arphic-gkai00mp"
     ),
+    # No Kai face, though pupils imitate it: schoolbooks are printed in it.
     hand_fonts=_fonts(
         "hand hand hand hand hand hand hand hand fonts-dkg-handwriting fonts-breip fonts-bwht "
-        "fonts-rufscript fonts-kristi fonts-arphic-gkai00mp fonts-arphic-ukai"
+        "fonts-rufscript fonts-kristi"
     ),
     strokes="data/strokes/all.tdic",
     ink=[f"data/handwriting/{name}.jpg" for name in ("page08", "test1", "test2")],

@@ -25,7 +25,9 @@ TEACHERS_PENS = {"pencil": 12, "black": 15, "blue": 10, "red": 60, "green": 3}
 class View:
     """How a sheet appears in the picture: turned, in perspective, and not quite flat."""
 
-    def __init__(self, chance: Chance, shape: Shape, zoom: float, digital: bool) -> None:
+    def __init__(
+        self, chance: Chance, shape: Shape, zoom: float, digital: bool, skew: float
+    ) -> None:
         flat = digital or chance.happens(0.3)
         angle = (
             0 if digital else chance.gauss(0, 0.01 if flat else chance.choice([0.03, 0.03, 0.15]))
@@ -34,7 +36,7 @@ class View:
         cos, sin = math.cos(angle) / zoom, math.sin(angle) / zoom
         tilt = np.eye(3)
         if not flat:
-            tilt[:2, :2] += 0.06 * chance.normal(2, 2).clip(-2, 2)
+            tilt[:2, :2] += skew * chance.normal(2, 2).clip(-2, 2)
             tilt[2, :2] = chance.normal(2).clip(-2, 2) * 0.06 / max(shape)
         centred = np.array([[1, 0, -shape[1] / 2], [0, 1, -shape[0] / 2], [0, 0, 1]])
         back = np.array([[cos, -sin, 0], [sin, cos, 0], [0, 0, 1]]) @ tilt @ centred
@@ -81,6 +83,7 @@ class PageSynthesiser:
         text_height: The range of the print's em, in pixels.
         blank: The share of pages that nobody wrote on.
         grey: The share of pictures without colour.
+        skew: The deviation of the shear and stretch that a camera held at an angle gives.
     """
 
     def __init__(
@@ -94,13 +97,14 @@ class PageSynthesiser:
         text_height: tuple[float, float] = (10, 48),
         blank: float = 0.12,
         grey: float = 0.25,
+        skew: float = 0.06,
         exclude: Sequence[str] = (),
         seed: int = 0,
     ) -> None:
         self.photos, self.fonts = Photos(backgrounds, exclude), Typefaces(fonts)
         self.hands = Hands(Typefaces(hand_fonts), strokes, ink)
         self.size, self.text_height = (size[0], size[1]), text_height
-        self.blank, self.grey, self.seed = blank, grey, seed
+        self.blank, self.grey, self.skew, self.seed = blank, grey, skew, seed
 
     def scene(self, number: int) -> Scene:
         chance = Chance(f"{self.seed} page {number}")
@@ -108,7 +112,7 @@ class PageSynthesiser:
         em = math.exp(chance.triangular(low, high, low + 0.35 * (high - low)))
         drawn = 24 if em < 18 else 42 if em < 36 else 72  # few sizes, so that glyphs are reused
         digital = chance.happens(0.07)  # never on paper, and filled in on a tablet
-        view = View(chance, self.size, em / drawn, digital)
+        view = View(chance, self.size, em / drawn, digital, self.skew)
         rule = max(round(drawn * chance.log_uniform(0.02, 0.065)), 1)
         sheet = Sheet(view.height, view.width, drawn, rule)
         script = "chinese" if self.fonts.has("chinese") and chance.happens(0.55) else "latin"
