@@ -26,14 +26,18 @@ from ctrnet.io.files import IMAGE_SUFFIXES, find_files
 Work = Mapping[str, Callable[[], object]]  # the first entry is the peer
 
 
-def race(title: str, work: Work, rounds: int, per: int = 1) -> list[float]:
-    """Print each entry's median time. They take turns, so that a busy spell hits all alike."""
+def race(title: str, work: Work, rounds: int, per: int | list[int] = 1) -> None:
+    """Print each entry's median time. They take turns, so that a busy spell hits all alike.
+
+    Args:
+        per: The items in one call, for all entries or for each.
+    """
     times: dict[str, list[float]] = {name: [] for name in work}
     for _ in range(rounds):
-        for name, function in work.items():
+        for (name, function), items in zip(work.items(), np.resize(per, len(work)), strict=True):
             start = time.perf_counter()
             function()
-            times[name].append((time.perf_counter() - start) / per)
+            times[name].append((time.perf_counter() - start) / items)
     medians = {name: statistics.median(values) for name, values in times.items()}
     print(title)
     for name, median in medians.items():
@@ -41,7 +45,6 @@ def race(title: str, work: Work, rounds: int, per: int = 1) -> list[float]:
         print(
             f"  {name:<28}{1000 * median:10.1f} ms {ratio:7.2f}x the speed of the first", flush=True
         )
-    return list(medians.values())
 
 
 def quietly(*arguments: object) -> Callable[[], subprocess.CompletedProcess]:
@@ -79,10 +82,10 @@ class Benchmark:
             "RapidOCR + Telea": over_all(self.peer.erase),
             "ctrnet": over_all(ctrnet.TextRemovalInferencer(device="cpu")),
             "ctrnet, fast": over_all(ctrnet.TextRemovalInferencer(device="cpu", fast=True)),
+            "LaMa's network alone": lambda: [lama(*inputs) for _ in range(2)],
         }
-        times = race("Detect and erase a 512x512 photo, warm", work, self.rounds, len(self.squares))
-        (slow,) = race("For comparison", {"LaMa's network": lambda: lama(*inputs)}, self.rounds)
-        print(f"  ctrnet has {slow / times[1]:.1f}x its speed; fast, {slow / times[2]:.1f}x")
+        items = [len(self.squares)] * 3 + [2]
+        race("Detect and erase a 512x512 photo, warm", work, self.rounds, items)
 
     def startup(self) -> None:
         cv2.imwrite(str(photo := self.scratch / "photo.jpg"), self.squares[0])

@@ -183,12 +183,12 @@ def load_pipeline(
             By default the shipped one. A model that finds handwriting by itself takes none.
         device: A PyTorch device. By default CUDA if there is one.
         threads: For each call of an exported network. By default, all cores.
-        fast: Search less thoroughly, and fill at a lower resolution.
+        fast: Search less thoroughly, and fill at a lower resolution, without grain.
     """
     device, eraser = str(device or default_device()), locate(model)
     settings = settings_of(model, detector)
     if fast:
-        settings = replace(settings, text_height=settings.text_height * FAST_SCALE)
+        settings = replace(settings, text_height=settings.text_height * FAST_SCALE, grain=False)
     pan = None if settings.whole_page else _pan_weights(detector or DEFAULT_DETECTOR)
     erase, *detect = _networks([eraser, pan] if pan else [eraser], device, threads)  # in one export
 

@@ -102,7 +102,7 @@ class PANDetector:
         """
         height, area = thickness(polygon), cv2.contourArea(polygon.astype(np.float32))
         share = area / Box.of(image.shape).area
-        if share < 0.03 or height < 40 or area > 6 * height**2:
+        if share < 0.03 or height < 40 or area > (4 if share < 0.1 else 6) * height**2:
             return True
         box, scores = Box.around(polygon, 1.5 * height).clip(Box.of(image.shape)), []
         for scale in (44 / height, 64 / height):

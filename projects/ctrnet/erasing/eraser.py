@@ -88,10 +88,10 @@ class Eraser:
 
         sigma, kept = np.zeros_like(replaced), 1 - replaced
         # JPEG's ringing beside the strokes goes with them, and must not pass for grain.
-        background = cv2.erode((replaced == 0).view(np.uint8), _NEIGHBOURS, iterations=RINGING)
+        clear = cv2.erode((replaced == 0).view(np.uint8), _NEIGHBOURS, iterations=RINGING)
+        background = clear & support  # further out may be another surface
         for polygon in polygons if self.settings.grain else ():
-            box = Box.around(polygon, thickness(polygon) / 2 + 2 * RINGING)
-            box = box.clip(Box.of(small.shape))
+            box = Box.around(polygon, thickness(polygon) / 2).clip(Box.of(small.shape))
             sigma[box.slices] = grain.measure(full, background, box, factor)
         colour = cv2.merge(list(after - kept * before))
         return Layer(colour, kept, sigma * replaced, touched | (mask > 0), factor)
