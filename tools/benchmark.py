@@ -130,7 +130,9 @@ class Benchmark:
         self.peer.erase(self.squares[0])
         script, out = Path(__file__).with_name("peer.py"), self.scratch
         work = {
-            "RapidOCR + Telea": lambda: [self.peer.erase_file(path, out) for path in paths],
+            "RapidOCR + Telea": lambda: list(
+                map(self.peer.erase_file, paths, itertools.repeat(out))
+            ),
             "ctrnet": lambda: [erase(path, out_dir=out, overwrite=True) for path in paths],
         }
         race("A 12 MP photo, from file to file, warm", work, self.rounds, len(paths))

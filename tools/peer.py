@@ -3,6 +3,7 @@
 import os
 import sys
 from pathlib import Path
+from typing import Any
 
 import cv2
 import numpy as np
@@ -14,7 +15,7 @@ class Peer:
     def __init__(self, threads: int) -> None:
         from rapidocr import RapidOCR
 
-        self.ocr = RapidOCR(
+        self.ocr: Any = RapidOCR(
             params={
                 "Global.log_level": "error",
                 "Global.use_cls": False,

@@ -20,7 +20,8 @@ class Int8Conv(nn.Module):
         super().__init__()
         weight, self.precision = layer.weight.detach().float().contiguous(), precision
         self.bias = None if layer.bias is None else layer.bias.detach().float()
-        self.reflected = 2 * layer.padding if layer.padding_mode == "reflect" else ()
+        rows, columns = map(int, layer.padding)
+        self.reflected = (columns, columns, rows, rows) if layer.padding_mode == "reflect" else ()
         self.geometry = layer.stride, (0, 0) if self.reflected else layer.padding, (1, 1), 1
         self.scales = weight.abs().amax((1, 2, 3)).clamp(min=1e-12) / 127
         self.zeros = torch.zeros(len(weight), dtype=torch.long)
