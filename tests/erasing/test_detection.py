@@ -64,8 +64,17 @@ def test_what_shows_on_one_level_alone_is_no_text():
         return [brightness(image)[0] * (image.shape[2] == 256)]
 
     image = np.zeros((512, 512, 3), np.uint8)
-    image[128:192, 64:448] = 255
+    image[128:192, 32:480] = 255  # too long to be tested in negative
     assert len(PANDetector(brightness)(image)) == 1 and not PANDetector(at_one_size)(image)
+
+
+def test_a_large_short_region_must_be_text_in_negative_too():
+    def contrast(image):
+        return brightness(abs(image - np.median(image)))
+
+    image = np.zeros((512, 512, 3), np.uint8)
+    image[192:320, 128:384] = 255
+    assert len(PANDetector(contrast)(image)) == 1 and not PANDetector(brightness)(image)
 
 
 def test_a_doubtful_character_goes_only_with_the_word_beside_it():
