@@ -26,11 +26,14 @@ from ctrnet.io.files import IMAGE_SUFFIXES, find_files
 Work = Mapping[str, Callable[[], object]]  # the first entry is the peer
 
 
-def race(title: str, work: Work, rounds: int, per: int | list[int] = 1) -> None:
+def race(
+    title: str, work: Work, rounds: int, per: int | list[int] = 1, also: Sequence[str] = ()
+) -> None:
     """Print each entry's median time. They take turns, so that a busy spell hits all alike.
 
     Args:
         per: The items in one call, for all entries or for each.
+        also: Entries besides the first to compare speeds with.
     """
     times: dict[str, list[float]] = {name: [] for name in work}
     for _ in range(rounds):
@@ -40,11 +43,10 @@ def race(title: str, work: Work, rounds: int, per: int | list[int] = 1) -> None:
             times[name].append((time.perf_counter() - start) / items)
     medians = {name: statistics.median(values) for name, values in times.items()}
     print(title)
+    peers = [next(iter(work)), *also]
     for name, median in medians.items():
-        ratio = next(iter(medians.values())) / median
-        print(
-            f"  {name:<28}{1000 * median:10.1f} ms {ratio:7.2f}x the speed of the first", flush=True
-        )
+        ratios = ", ".join(f"{medians[peer] / median:.2f}x {peer}" for peer in peers)
+        print(f"  {name:<28}{1000 * median:10.1f} ms   {ratios}", flush=True)
 
 
 def quietly(*arguments: object) -> Callable[[], subprocess.CompletedProcess]:
@@ -85,7 +87,7 @@ class Benchmark:
             "LaMa's network alone": lambda: [lama(*inputs) for _ in range(2)],
         }
         items = [len(self.squares)] * 3 + [2]
-        race("Detect and erase a 512x512 photo, warm", work, self.rounds, items)
+        race("Detect and erase a 512x512 photo, warm", work, self.rounds, items, [*work][-1:])
 
     def startup(self) -> None:
         cv2.imwrite(str(photo := self.scratch / "photo.jpg"), self.squares[0])

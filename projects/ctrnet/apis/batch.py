@@ -174,7 +174,8 @@ def _read_ahead(picture: Picture, pool: ThreadPoolExecutor) -> Picture:
     first = pool.submit(list, islice(picture.frames, 1))
 
     def frames() -> Iterator[Frame]:
-        yield from first.result()
+        if first.result():
+            yield first.result().pop()  # so that the future does not keep it
         yield from picture.frames
 
     return picture._replace(frames=frames())

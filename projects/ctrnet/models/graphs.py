@@ -1,6 +1,5 @@
 """The two networks as the erasing pipeline calls them, for PyTorch and for ONNX export alike."""
 
-from functools import partial
 from typing import Any, Self
 
 import numpy as np
@@ -10,16 +9,12 @@ from torch.nn.utils import remove_spectral_norm
 
 from ctrnet.models.generator import CTRNetGenerator
 from ctrnet.models.int8 import quantise
+from ctrnet.models.layers import exempt_from_autocast
 from ctrnet.models.res_spade import ResSPADE
 
 
 def has_fast_bfloat16() -> bool:
     return torch.cpu._is_avx512_bf16_supported() or torch.cpu._is_amx_tile_supported()
-
-
-def _in_own_precision(layer: nn.Conv2d, x: Tensor) -> Tensor:
-    with torch.autocast("cpu", enabled=False):  # it would pad by reflection in float32
-        return nn.Conv2d.forward(layer, x.to(layer.weight.dtype))
 
 
 class Graph(nn.Module):
@@ -40,7 +35,7 @@ class Graph(nn.Module):
             if isinstance(layer, nn.Conv2d | nn.ConvTranspose2d):
                 layer.to(self.precision or torch.float32, memory_format=torch.channels_last)  # type: ignore[call-overload]
             if isinstance(layer, nn.Conv2d) and layer.padding_mode == "reflect":
-                layer.forward = partial(_in_own_precision, layer)  # type: ignore[method-assign]
+                exempt_from_autocast(layer)  # which would pad in float32
         return self
 
     def run(self, **arrays: np.ndarray) -> list[np.ndarray]:

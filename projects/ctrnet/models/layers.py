@@ -1,7 +1,9 @@
 """Small layers that several parts share."""
 
+from functools import partial
 from typing import Any
 
+import torch
 from torch import Tensor, nn
 from torch.nn import functional as F
 from torch.nn.utils import spectral_norm
@@ -38,6 +40,19 @@ def sn_deconv(in_channels: int, out_channels: int, kernel: int) -> nn.Sequential
     """The same, transposed, which doubles the size."""
     layer = nn.ConvTranspose2d(in_channels, out_channels, kernel, 2, 1, output_padding=kernel % 2)
     return nn.Sequential(spectral_norm(layer), nn.LeakyReLU(0.2, inplace=True))
+
+
+def _in_own_precision(layer: nn.Conv2d, x: Tensor) -> Tensor:
+    with torch.autocast("cpu", enabled=False):
+        output = nn.Conv2d.forward(layer, x.to(layer.weight.dtype))
+    return (
+        output.to(torch.get_autocast_dtype("cpu")) if torch.is_autocast_enabled("cpu") else output
+    )
+
+
+def exempt_from_autocast(layer: nn.Conv2d) -> None:
+    """On a CPU, pad and convolve in the precision of the layer's weights."""
+    layer.forward = partial(_in_own_precision, layer)  # type: ignore[method-assign]
 
 
 def lateral(channels: int) -> nn.Sequential:
