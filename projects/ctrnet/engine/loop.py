@@ -54,6 +54,7 @@ class StreamTrainLoop(IterBasedTrainLoop):
         max_iters, max_epochs: Where to stop. `max_iters` wins if both are given.
         echo: Train on batches this many times the loader's; see `echoed`. A resumed run starts with
             nothing to echo, so it does not continue exactly.
+        focus: How much the echo favours the samples that went worst.
     """
 
     def __init__(
@@ -64,11 +65,12 @@ class StreamTrainLoop(IterBasedTrainLoop):
         max_epochs: int = 1,
         val_interval: int = 1000,
         echo: int = 1,
+        focus: float = 0,
     ) -> None:
         super().__init__(runner, dataloader, 0, val_interval=val_interval)
         self._max_iters = max_iters or max_epochs * len(self.dataloader)
         del self.dataloader_iterator  # it starts from step 0
-        self.echo = echo
+        self.echo, self.focus = echo, focus
 
     def run(self) -> torch.nn.Module:
         runner = self.runner
@@ -78,7 +80,7 @@ class StreamTrainLoop(IterBasedTrainLoop):
         self.dataloader.sampler.seed = runner.seed  # a resumed run takes the checkpoint's
         batches: Iterator = iter(self.dataloader)
         if self.echo > 1:
-            batches = echoed(batches, self.echo, ECHO_MEMORY, runner.seed + self._iter)
+            batches = echoed(batches, self.echo, ECHO_MEMORY, runner.seed + self._iter, self.focus)
         while self._iter < self._max_iters and not self.stop_training:
             batch = next(batches)
             runner.model.train()

@@ -1,8 +1,8 @@
 """Optimisation: Muon, mixed precision that works on a CPU, and batch-norm statistics."""
 
+import re
 from collections.abc import Iterator
 from contextlib import contextmanager
-from functools import partial
 from typing import Any
 
 import torch
@@ -12,14 +12,11 @@ from mmengine.hooks import Hook
 from mmengine.optim import OptimWrapper
 from mmengine.runner import Runner
 from timm.optim import Muon
-from torch import Tensor, nn
+from torch import nn
+
+from ctrnet.models.layers import exempt_from_autocast
 
 OPTIMIZERS.register_module("TimmMuon", module=Muon)
-
-
-def _in_float32(layer: nn.Conv2d, x: Tensor) -> Tensor:
-    with torch.autocast("cpu", enabled=False):
-        return nn.Conv2d.forward(layer, x.float()).to(x.dtype)
 
 
 def keep_depthwise_in_float32(model: nn.Module) -> None:
@@ -30,7 +27,7 @@ def keep_depthwise_in_float32(model: nn.Module) -> None:
             and layer.groups > 1
             and (layer.stride[0] > 1 or layer.kernel_size[0] > 3)
         ):
-            layer.forward = partial(_in_float32, layer)  # type: ignore[method-assign]
+            exempt_from_autocast(layer)
 
 
 @OPTIM_WRAPPERS.register_module()
@@ -41,6 +38,29 @@ class BFloat16OptimWrapper(OptimWrapper):
     def optim_context(self, model: torch.nn.Module) -> Iterator[None]:
         with super().optim_context(model), torch.autocast(get_device(), torch.bfloat16):
             yield
+
+
+@HOOKS.register_module()
+class FreezeHook(Hook):
+    """Hold parts of a trained model still, for a run with small batches.
+
+    Args:
+        norms: A pattern for the names of the batch norms that keep their statistics.
+        parameters: One for the parameters that are not trained, which saves their gradients' time.
+    """
+
+    def __init__(self, norms: str = ".", parameters: str = "^$") -> None:
+        self.norms, self.parameters = re.compile(norms), re.compile(parameters)
+
+    def before_train(self, runner: Runner) -> None:
+        for name, parameter in runner.model.named_parameters():
+            if self.parameters.search(name):
+                parameter.requires_grad_(False)
+
+    def before_train_iter(self, runner: Runner, batch_idx: int, data_batch: Any = None) -> None:
+        for name, layer in runner.model.named_modules():
+            if isinstance(layer, nn.BatchNorm2d) and self.norms.search(name):
+                layer.eval()
 
 
 @HOOKS.register_module()

@@ -9,6 +9,7 @@ from torch import Tensor, nn
 from torch.nn import functional as F
 
 from ctrnet.models.layers import UpMerge, conv, residuals
+from ctrnet.models.reporting import report_sample_losses
 
 
 @MODELS.register_module()
@@ -89,6 +90,7 @@ class TextKernelLoss(nn.Module):
         target, valid = maps[:, :2] / 255, (maps[:, 2:] == 0).float()
         score = logits.sigmoid()
         cost = valid * (1 + target + self.focus * score.detach() * (1 - target))
+        report_sample_losses(valid * (score - target) ** 4)  # words, more than their outlines
         overlap = (score * target * valid).sum((0, 2, 3))
         size = ((score.square() + target.square()) * valid).sum((0, 2, 3))
         return {

@@ -30,7 +30,8 @@ _EMOJI = "".join(
     for first, last in (
         (0x1F300, 0x1F3F0),
         (0x1F400, 0x1F4A1),
-        (0x1F4B8, 0x1F4F1),
+        (0x1F4B8, 0x1F4C4),
+        (0x1F4C7, 0x1F4F1),  # after two calendars, which show a date
         (0x1F525, 0x1F531),
         (0x1F550, 0x1F55B),
         (0x1F600, 0x1F64F),

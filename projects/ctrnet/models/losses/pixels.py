@@ -7,6 +7,7 @@ from torch import Tensor, nn
 from torch.nn import functional as F
 
 from ctrnet.models.generator import Restoration
+from ctrnet.models.reporting import report_sample_losses
 
 
 def weighted_l1(
@@ -90,6 +91,11 @@ class StrokeLoss(nn.Module):
             grey = batch["label"].mean(1, keepdim=True)
             darkness = (F.max_pool2d(grey, 5, 1, 2) - grey).clamp(max=0.25)
             cost = cost + self.print_weight * darkness * (1 - batch["strokes"])
-        return self.weight * F.binary_cross_entropy_with_logits(
-            output.structure.stroke_logits, batch["strokes"], cost * (batch["soft_mask"] > 0)
+        entropy = F.binary_cross_entropy_with_logits(
+            output.structure.stroke_logits,
+            batch["strokes"],
+            cost * (batch["soft_mask"] > 0),
+            reduction="none",
         )
+        report_sample_losses(entropy * cost)  # mostly the mistakes that show
+        return self.weight * entropy.mean()

@@ -1,0 +1,11 @@
+"""What the losses tell the training loop."""
+
+from mmengine.logging import MessageHub
+from torch import Tensor
+
+
+def report_sample_losses(losses: Tensor) -> None:
+    """Say how badly each sample of a batch went, from (N, C, H, W) losses."""
+    MessageHub.get_current_instance().update_info(
+        "sample_losses", losses.detach().mean((1, 2, 3)), resumed=False
+    )
