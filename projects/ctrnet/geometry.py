@@ -61,9 +61,12 @@ class Box(NamedTuple):
         """The cells of a coarser grid that this box touches."""
         return Box(self.x0 // cell, self.y0 // cell, -(-self.x1 // cell), -(-self.y1 // cell))
 
+    def moved(self, x: int, y: int) -> "Box":
+        return Box(self.x0 + x, self.y0 + y, self.x1 + x, self.y1 + y)
+
     def within(self, outer: "Box") -> "Box":
         """This box in the coordinates of a crop."""
-        return Box(self.x0 - outer.x0, self.y0 - outer.y0, self.x1 - outer.x0, self.y1 - outer.y0)
+        return self.moved(-outer.x0, -outer.y0)
 
 
 def rescale(points: np.ndarray, factor: float | np.ndarray) -> np.ndarray:

@@ -21,8 +21,8 @@ import numpy as np
 from platformdirs import user_cache_path
 
 from ctrnet.erasing.detection import PANDetector
-from ctrnet.erasing.pipeline import Detector, Pipeline, pipeline_of
-from ctrnet.erasing.tiles import Network
+from ctrnet.erasing.pipeline import Pipeline, pipeline_of
+from ctrnet.erasing.tiles import Detector, Network
 from ctrnet.erasing.windows import Settings
 from ctrnet.errors import CTRNetError, blaming
 from ctrnet.io.weights import DEFAULT_DETECTOR, DEFAULT_MODEL, SHIPPED, locate, read_config
@@ -183,7 +183,7 @@ def load_pipeline(
             By default the shipped one. A model that finds handwriting by itself takes none.
         device: A PyTorch device. By default CUDA if there is one.
         threads: For each call of an exported network. By default, all cores.
-        fast: Search less thoroughly, and fill at a lower resolution, without grain.
+        fast: Search less thoroughly, and fill at a lower resolution, without grain or texture.
     """
     device, eraser = str(device or default_device()), locate(model)
     settings = settings_of(model, detector)

@@ -5,9 +5,9 @@ from dataclasses import dataclass
 import cv2
 import numpy as np
 
-from ctrnet.erasing import grain
+from ctrnet.erasing import grain, texture
 from ctrnet.erasing.blending import Canvas, Layer, paste
-from ctrnet.erasing.tiles import Network, as_input, pad, reduce, tiles
+from ctrnet.erasing.tiles import Detector, Network, as_input, pad, reduce, tiles
 from ctrnet.erasing.windows import Settings, Window, plan
 from ctrnet.geometry import Box, hard_mask, rescale, soft_mask, thickness
 
@@ -23,14 +23,18 @@ class Eraser:
     Attributes:
         network: Takes image, mask, soft_mask and perhaps structure. Gives the composite, and how
             far each of its pixels was replaced.
+        detector: Vouches that the texture which a fill borrows is no text. None borrows nothing.
     """
 
     network: Network
     settings: Settings
+    detector: Detector | None = None
 
     def __call__(self, canvas: Canvas, polygons: list[np.ndarray]) -> None:
-        for window in plan(canvas.image.shape, polygons, self.settings):
-            self._erase(canvas.view(window.box), window)
+        windows = plan(canvas.image.shape, polygons, self.settings)
+        for gaps in [gaps for window in windows for gaps in self._erase(canvas, window)]:
+            if self.detector:
+                texture.lend(canvas, gaps, self.detector)
 
     def inputs(self, picture: np.ndarray, polygons: list[np.ndarray]) -> dict[str, np.ndarray]:
         """The network's inputs for a picture, padded to a size that it takes."""
@@ -46,7 +50,9 @@ class Eraser:
             inputs["structure"] = as_input(rtv(inputs["image"][0].transpose(1, 2, 0)))
         return inputs
 
-    def _erase(self, canvas: Canvas, window: Window) -> None:
+    def _erase(self, canvas: Canvas, window: Window) -> list[list[texture.Gap]]:
+        """Erase a window, and say where each tile's fill lacks texture."""
+        canvas, gaps = canvas.view(window.box), []
         factor, settings = window.factor, self.settings
         small = reduce(canvas.image, factor).copy()  # tiles must not see each other's results
         polygons = [rescale(p - window.box[:2], 1 / factor) for p in window.polygons]
@@ -59,11 +65,13 @@ class Eraser:
                     p - tile[:2] for p, b in zip(polygons, boxes, strict=True) if b.clip(tile).area
                 ]
                 view = canvas.view(tile.times(factor))
-                paste(
-                    view,
-                    self._restore(view.image, small[tile.slices], near, factor),
-                    core.within(tile),
-                )
+                layer = self._restore(view.image, small[tile.slices], near, factor)
+                paste(view, layer, core.within(tile))
+                if settings.grain:
+                    place = tile.times(factor).moved(*window.box[:2])
+                    found = texture.find_gaps(small[tile.slices], layer, core.within(tile), place)
+                    gaps.append(list(found))
+        return gaps
 
     def _run(
         self, picture: np.ndarray, polygons: list[np.ndarray]

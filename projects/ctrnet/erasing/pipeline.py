@@ -11,13 +11,11 @@ from ctrnet.erasing.blending import Canvas
 from ctrnet.erasing.eraser import Eraser
 from ctrnet.erasing.pages import PageEraser, marked_regions
 from ctrnet.erasing.selection import Selection
-from ctrnet.erasing.tiles import Network
+from ctrnet.erasing.tiles import Detector, Network
 from ctrnet.erasing.transparency import erase_alpha
 from ctrnet.erasing.windows import Settings
 from ctrnet.geometry import hard_mask, without_repeats
 from ctrnet.io.frames import Frame
-
-Detector = Callable[[np.ndarray], list[np.ndarray]]  # (H, W, 3) uint8 RGB to polygons
 
 
 class Erased(NamedTuple):
@@ -105,4 +103,5 @@ def pipeline_of(network: Network, settings: Settings, detector: Callable[[], Det
     """The pipeline that suits an eraser. The detector is loaded only if it is needed."""
     if settings.whole_page:
         return PagePipeline(PageEraser(network, settings))
-    return Pipeline(Eraser(network, settings), detector())
+    detect = detector()
+    return Pipeline(Eraser(network, settings, detect), detect)

@@ -10,6 +10,7 @@ import numpy as np
 from ctrnet.geometry import Box
 
 Network = Callable[..., Sequence[np.ndarray]]  # (1, C, H, W) float32 arrays by name in, a list out
+Detector = Callable[[np.ndarray], list[np.ndarray]]  # (H, W, 3) uint8 RGB to polygons
 LEAST_CONTRAST = 16 / 255  # within 6 px
 
 

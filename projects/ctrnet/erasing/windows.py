@@ -25,7 +25,7 @@ class Settings:
         min_window: Windows grow to this size, and no image is halved to below it.
         max_window: Larger windows are cut into overlapping tiles.
         rtv: The network takes the window's RTV structure.
-        grain: Add noise like the surroundings' to the fill.
+        grain: Give the fill the grain and the texture of its surroundings.
         whole_page: The network finds the strokes by itself, so it is shown everything. Pages are
             halved until their area is at most this many pixels, and their print fits `text_height`.
     """

@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from ctrnet.erasing.pipeline import Detector
+from ctrnet.erasing.tiles import Detector
 from ctrnet.evaluation.pixels import pixel_scores
 
 
