@@ -18,6 +18,11 @@ SMALLEST, SMALL_PRINT = 4, 18  # letter heights, in pixels
 CLEAR = 0.9  # a score that needs no closer look
 SCRAPS = 0.2  # of a blob's area
 WORD_LENGTH = 1.5  # in letter heights; a shorter region is a lone character, or an icon
+LARGE, HUGE = 0.03, 0.1  # of the picture's area
+TEST_FROM, TEST_AT = (
+    40,
+    (44, 64),
+)  # letter heights: those of a large word, and those it is tested at
 
 
 def _is_word(polygon: np.ndarray) -> bool:
@@ -102,16 +107,18 @@ class PANDetector:
         """
         height, area = thickness(polygon), cv2.contourArea(polygon.astype(np.float32))
         share = area / Box.of(image.shape).area
-        if share < 0.03 or height < 40 or area > (4 if share < 0.1 else 6) * height**2:
+        short = area <= (4 if share < HUGE else 6) * height**2
+        if not (short and share >= LARGE and height >= TEST_FROM):
             return True
         box, scores = Box.around(polygon, 1.5 * height).clip(Box.of(image.shape)), []
-        for scale in (44 / height, 64 / height):
+        for scale in (size / height for size in TEST_AT):
             crop = cv2.resize(image[box.slices], None, None, scale, scale, cv2.INTER_AREA)
             text = text_maps(self.network, cv2.bitwise_not(crop))[0]
             scores.append(score_inside(text, rescale(polygon - box[:2], scale / STRIDE)))
             if scores[0] >= CERTAIN:
                 break
-        return bool(np.mean(scores) >= min(0.4 + 3 * share, 0.95))
+        needed = min(0.4 + 3 * share, 0.95)  # rises with the harm that a mistake would do
+        return bool(np.mean(scores) >= needed)
 
     def _agreed(self, polygon: np.ndarray, score: float, pyramid: Pyramid, index: int) -> float:
         """The mean of a score and the better one from the levels above and below.
