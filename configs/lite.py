@@ -2,6 +2,7 @@
 
 _base_ = ["_base_/models/lite.py", "_base_/schedules/muon.py", "_base_/runtime.py"]
 
+model = dict(losses=dict(stroke=dict(core_weight=50.0)))
 train_dataloader = dict(
     batch_size=24,
     dataset=dict(
@@ -12,6 +13,7 @@ train_dataloader = dict(
         size=(128, 128),
         text_height=(9, 48),
         blocks=(2, 4),
+        heavy=0.2,
     ),
 )
 # Held out: other words, on photos that training never sees.

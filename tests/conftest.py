@@ -5,6 +5,7 @@ from pathlib import Path
 import matplotlib
 import pytest
 from hypothesis import settings
+from PIL import Image, ImageDraw
 
 import ctrnet
 from ctrnet.cli import main
@@ -68,6 +69,15 @@ def materials(tmp_path_factory):
     for name in ("DejaVuSans-Bold.ttf", "DejaVuSerif.ttf"):
         shutil.copy(Path(matplotlib.get_data_path(), "fonts/ttf", name), root / "fonts")
     return {name: [str(root / name)] for name in ("backgrounds", "fonts")}
+
+
+@pytest.fixture(scope="session")
+def clipart(tmp_path_factory):
+    """A folder with one drawing: a dark red disc on a transparent ground."""
+    drawing, folder = Image.new("RGBA", (90, 60), (0, 255, 0, 0)), tmp_path_factory.mktemp("art")
+    ImageDraw.Draw(drawing).ellipse((20, 10, 60, 50), (120, 0, 0))
+    drawing.save(folder / "disc.png")
+    return [str(folder)]
 
 
 @pytest.fixture(scope="session")

@@ -4,6 +4,7 @@ import pytest
 from ctrnet import CTRNetError
 from ctrnet.datasets.detection import TextDetectionDataset
 from ctrnet.datasets.synthesis import Synthesiser
+from ctrnet.datasets.synthesis.lettering import Lettering
 from ctrnet.datasets.synthetic import SyntheticTextDataset
 from ctrnet.geometry import soft_mask
 from support import pixels
@@ -72,3 +73,16 @@ def test_the_registered_data_sets_give_their_models_samples(materials, pairs):
     )
     counts = [crops[i]["data_samples"][0].count_nonzero() for i in range(40)]
     assert crops[0]["inputs"].shape == (3, 64, 64) and min(counts) == 0 < max(counts)
+
+
+def test_heavy_lines_are_bolder(materials):
+    plain, heavy = (
+        np.mean(
+            [
+                Lettering(materials["fonts"], 0, heavy=share).line(4 * n).ink.mean()
+                for n in range(100)
+            ]
+        )
+        for share in (0, 1)
+    )
+    assert heavy > 1.05 * plain

@@ -173,12 +173,15 @@ def test_the_document_model_fine_tunes_on_exam_papers(pairs, tmp_path):
 
 
 @pytest.mark.parametrize("name", SHIPPED)
-def test_shipped_weights_continue_training_from_their_config(materials, pairs, tmp_path, name):
+def test_shipped_weights_continue_training_from_their_config(
+    materials, clipart, pairs, tmp_path, name
+):
     cfg = Config.fromfile(ROOT / f"configs/{name}.py")
     data = {
         "lite": materials,
         "document": {**materials, "hand_fonts": materials["fonts"], "strokes": None, "ink": []},
     }.get(name, {"photos": [str(pairs / "train/all_images")], "synthesiser": materials})
+    data = data if name == "lite" else {**data, "drawings": clipart}
     cfg.merge_from_dict(
         {
             "train_dataloader": {"batch_size": 1, "num_workers": 0, "dataset": data},
@@ -198,3 +201,20 @@ def test_shipped_weights_continue_training_from_their_config(materials, pairs, t
         "erasing"
     ) == shipped_config.get("erasing")
     assert 0 < max((trained[k] - v).abs().max() for k, v in shipped.items() if v.ndim == 4) < 0.01
+
+
+def test_frozen_norms_and_parameters_stay_while_the_rest_learns(materials, tmp_path):
+    cfg = Config.fromfile(ROOT / "configs/lite.py")
+    cfg.merge_from_dict(
+        {
+            "train_dataloader": {"batch_size": 2, "num_workers": 0, "dataset": materials},
+            "train_cfg": {"max_iters": 3, "echo": 2, "focus": 1},
+            "custom_hooks": [{"type": "FreezeHook", "parameters": "context_encoder"}],
+            "load_from": "lite",
+            "work_dir": str(tmp_path),
+        }
+    )
+    cfg.val_dataloader = cfg.val_evaluator = cfg.val_cfg = None
+    shipped, tuned = read_weights(SHIPPED["lite"])[1], read_weights(Path(stages.train(cfg)))[1]
+    moved = [name for name, value in shipped.items() if (tuned[name] != value).any()]
+    assert moved and not [name for name in moved if "running" in name or "context_encoder" in name]

@@ -123,3 +123,21 @@ def test_lites_losses(batch):
     structure = Structure(None, flat(0, channels=1))
     value = loss("StrokeLoss", {**batch, "strokes": flat(1, channels=1)}, {"structure": structure})
     assert value == pytest.approx(math.log(2) * 0.25 * (1 + 12 * 0.25), 1e-5)
+
+
+@pytest.mark.parametrize(("width", "extra"), [(3, 0), (7, 7 + 2 * 2)])
+def test_only_the_inside_of_a_thick_stroke_costs_extra(batch, width, extra):
+    strokes, logits = flat(0, channels=1), flat(-30, channels=1)
+    strokes[..., 8 : 8 + width] = 1
+    logits[..., 8, 8 : 8 + width] = 0
+    logits[(strokes > 0) & (logits < 0)] = 30
+    plain, cored = (
+        loss(
+            "StrokeLoss",
+            {**batch, "strokes": strokes},
+            {"structure": Structure(None, logits)},
+            core_weight=weight,
+        )
+        for weight in (0, 100)
+    )
+    assert cored - plain == pytest.approx(math.log(2) * 25 * extra / 7 / 32**2, abs=1e-5)

@@ -1,4 +1,4 @@
-"""Backgrounds that hold text (model-labelled). They would teach a detector to miss it."""
+"""Pictures that hold text (model-labelled). They would teach a detector to miss it."""
 
 with_text = [
     "0c49a5cce349",
@@ -29,4 +29,37 @@ with_text = [
     "ebfd571f1c68",
     "klepas-Gentle-giants-of-the-sea-3",
     "pexels-photo-2802032",
+    # Clip art
+    "2_dead_frogs_lumen_desig_01",
+    "8ball_nicu_buculei_01",
+    "abc_blocks_petri_lummema_01",
+    "baby_tux_rory_mccann_01",
+    "diamante_illuminati_ingo_",
+    "drill_peterm_",
+    "duck_yellow_ii_kurt_cagl_",
+    "fireman_enrique_meza_c_01",
+    "hat_-_clothing_nicu_bucu_02",
+    "hikinh_ganson",
+    "home_piche_loic_corwin_r_01",
+    "mag4",
+    "mhooo_peterm_",
+    "ninja_tux_rory_mccann_01",
+    "robot_ganson",
+    "sexy_lady_01",
+    "shaezy_peterm_",
+    "skoynk_peterm_",
+    "smiley114",
+    "smiley115",
+    "squeek_peterm_",
+    "stylized_yoga_person_ger_01",
+    "stylized_yoga_person_ger_02",
+    "stylized_yoga_person_ger_03",
+    "stylized_yoga_person_ger_04",
+    "stylized_yoga_person_ger_05",
+    "stylized_yoga_person_ger_06",
+    "t-shirt_02",
+    "ticket_benji_park_",
+    "tsunami_warning_sign_bob_01",
+    "tux_didier_fabert_01",
+    "volley_ball_angelo_gelmi_01",
 ]

@@ -7,6 +7,7 @@ def _fonts(names: str) -> list[str]:
 
 training_materials = dict(
     backgrounds=["data/backgrounds"],
+    drawings=["data/clipart"],
     # A folder that stands twice is drawn from twice as often.
     fonts=_fonts(
         "fonts-urw-base35 fonts-urw-base35 fonts-liberation2 fonts-liberation2 fonts-lmodern "

@@ -9,7 +9,8 @@ import numpy as np
 from mmagic.registry import DATASETS
 from torch.utils.data import Dataset
 
-from ctrnet.datasets.negatives import add_repeats
+from ctrnet.datasets.clipart import ClipArt
+from ctrnet.datasets.negatives import add_drawings, add_repeats, strange_view
 from ctrnet.datasets.photos import Photos
 from ctrnet.datasets.samples import coverage_sample
 from ctrnet.datasets.synthesis import Scene, Synthesiser, surfaces
@@ -49,6 +50,7 @@ class TextDetectionDataset(Dataset):
         distant: The share of those that show whole photos, very small.
         blank: The share of the others that get no text.
         synthesiser: Arguments of `Synthesiser`; None trains on `photos` alone.
+        drawings: Folders of clip art without text, for its backgrounds.
     """
 
     def __init__(
@@ -62,10 +64,14 @@ class TextDetectionDataset(Dataset):
         blank: float = 0.25,
         synthesiser: dict[str, Any] | None = None,
         seed: int = 0,
+        drawings: Sequence[str] = (),
     ) -> None:
         self.photos, self.metainfo = Photos(photos), {"name": "text detection"}
         self.length, self.size, self.text_height = length, (size[0], size[1]), text_height
         self.real, self.distant, self.blank, self.seed = real, distant, blank, seed
+        self.drawings = (
+            ClipArt(drawings, (synthesiser or {}).get("exclude", ())) if drawings else None
+        )
         self.synthesiser = synthesiser and Synthesiser(
             **{"text_height": text_height, **synthesiser}, size=size, keep=0, looseness=0, seed=seed
         )
@@ -98,12 +104,15 @@ class TextDetectionDataset(Dataset):
 
     def _synthetic_crop(self, chance: Chance, number: int) -> Crop:
         assert self.synthesiser
-        picture = surfaces.backdrop(chance, self.synthesiser.photos, self.size)
+        backdrop = strange_view if chance.happens(0.45) else surfaces.backdrop
+        picture = backdrop(chance, self.synthesiser.photos, self.size)
         blank = chance.happens(self.blank)
         if chance.happens(0.45 if blank else 0.15):
             repeated = cv2.merge(list(picture.clip(0, 255).astype(np.uint8)))
             add_repeats(chance, repeated, self.synthesiser.photos)
             picture = surfaces.planes(repeated)
+        if self.drawings and chance.happens(0.55 if blank else 0.4):
+            add_drawings(chance, picture, self.drawings)
         scene = self.synthesiser.write_on(picture, chance, number)
         if blank:  # it keeps its signs, rules and pictograms
             return _recolour(chance, scene.label), [], []

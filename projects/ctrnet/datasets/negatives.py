@@ -3,8 +3,11 @@
 import cv2
 import numpy as np
 
+from ctrnet.datasets.clipart import ClipArt
 from ctrnet.datasets.photos import Photos
 from ctrnet.datasets.synthesis.chance import Chance
+from ctrnet.datasets.synthesis.surfaces import Shape, backdrop, clouds, paint, planes
+from ctrnet.geometry import Box
 
 
 def _shapes(chance: Chance, height: int, width: int) -> np.ndarray:
@@ -55,3 +58,44 @@ def add_repeats(chance: Chance, image: np.ndarray, photos: Photos) -> None:
     )
     opacity = chance.uniform(0.55, 1)
     cv2.addWeighted(laid, opacity, image, 1 - opacity, 0, image)
+
+
+def strange_view(chance: Chance, photos: Photos, shape: Shape) -> np.ndarray:
+    """(3, H, W): a photo at any angle and size, and bent, so that few cannot be learnt by heart."""
+    photo, scale = photos[chance.randrange(len(photos))], chance.log_uniform(0.3, 2.2)
+    if photo.polygons:  # its text must stay out of view
+        return backdrop(chance, photos, shape)
+    image = photo.random_view(chance, shape, scale, chance.uniform(0, 7)).render(photo.image)
+    if chance.happens(0.5):
+        cell = chance.log_uniform(30, 120)
+        grid = [
+            axis + clouds(chance, shape, cell) * np.float32(cell * chance.uniform(0, 0.2))
+            for axis in np.indices(shape, np.float32)[::-1]
+        ]
+        image = cv2.remap(image, grid[0], grid[1], cv2.INTER_LINEAR, None, cv2.BORDER_REFLECT)
+    image = image[:, :: chance.choice([1, -1])]
+    return planes(image[..., chance.sample(range(3), 3)] if chance.happens(0.3) else image)
+
+
+def add_drawings(chance: Chance, picture: np.ndarray, drawings: ClipArt) -> None:
+    """Lay clip art over a (3, H, W) picture: scattered, or in a row like icons."""
+    whole, row = Box.of(picture.shape[1:]), chance.happens(0.25)
+    size, colour = chance.log_uniform(14, 60), chance.colour()
+    centre, plain = np.array([0.2, chance.random()]) * whole[2:], chance.happens(0.2)
+    for _ in range(chance.randint(2, 6)):
+        if row:
+            centre[0] += size * chance.uniform(1, 1.4)
+        else:
+            size = chance.log_uniform(20, 220)
+            centre = np.array([chance.random(), chance.random()]) * whole[2:]
+        drawing = drawings.pick(chance, size)
+        corner = centre - np.divide(drawing.shape[1::-1], 2)
+        box = Box.of(drawing.shape).moved(*corner.astype(int).tolist())
+        if not (seen := box.clip(whole)).area:
+            continue
+        layer = planes(drawing[seen.within(box).slices])
+        alpha, under = layer[3] / 255, picture[(..., *seen.slices)]
+        if plain:  # its dark parts in one colour, as on a sign
+            paint(under, colour, (1.5 * (alpha - layer[1] / 255)).clip(0, 1))
+        else:
+            under[:] = under * (1 - alpha) + layer[:3]

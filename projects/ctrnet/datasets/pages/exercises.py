@@ -4,6 +4,7 @@ from dataclasses import replace
 
 import numpy as np
 
+from ctrnet.datasets.clipart import ClipArt
 from ctrnet.datasets.pages import figures, wording
 from ctrnet.datasets.pages.sheet import Blank, Sheet, Style
 from ctrnet.datasets.pages.typefaces import Typefaces
@@ -16,10 +17,16 @@ class Printer:
     """Fills a sheet from top to bottom. Each kind of exercise starts at y and returns its end."""
 
     def __init__(
-        self, chance: Chance, sheet: Sheet, fonts: Typefaces, photos: Photos, script: str
+        self,
+        chance: Chance,
+        sheet: Sheet,
+        fonts: Typefaces,
+        photos: Photos,
+        script: str,
+        art: ClipArt | None = None,
     ) -> None:
         self.chance, self.sheet, self.fonts, self.photos = chance, sheet, fonts, photos
-        self.script, self.em = script, sheet.em
+        self.script, self.em, self.art = script, sheet.em, art
         self.body, self.other = self._style(), self._style()
         self.leading = self.em * chance.log_uniform(1.25, 2.6)
         self.left = self.em * chance.uniform(-3, 3)
@@ -144,6 +151,7 @@ class Printer:
         x, y, side = self.left, y + 0.8 * self.em, self.em * chance.log_uniform(1.2, 8)
         kinds = ["shape", "picture"] + ["drawing"] * 3 * self.fonts.has(DRAWINGS)
         kinds += ["diagram", "diagram", "diagram", "graph"] * (side > 2.5 * self.em)
+        kinds += ["illustration"] * 8 * bool(self.art)
         while x < sheet.width:
             place = chance, sheet, x, y, side
             match chance.choice(kinds):
@@ -153,6 +161,8 @@ class Printer:
                     figures.picture(*place, self.photos)
                 case "drawing":
                     figures.drawing(*place, self.fonts.pick(chance, DRAWINGS))
+                case "illustration" if self.art:
+                    figures.illustration(*place, self.art)
                 case "diagram":
                     figures.diagram(*place, replace(self.other, size=self.em * 2 // 3))
                 case _:

@@ -6,6 +6,7 @@ from pathlib import Path
 import cv2
 import numpy as np
 
+from ctrnet.datasets.clipart import ClipArt
 from ctrnet.datasets.pages.sheet import Sheet, Style, stamp
 from ctrnet.datasets.pages.typefaces import glyph
 from ctrnet.datasets.photos import Photos
@@ -89,13 +90,27 @@ def drawing(chance: Chance, sheet: Sheet, x: float, y: float, side: float, font:
     size = np.maximum(np.multiply(ink.shape[::-1], scale), 1).astype(int).tolist()
     ink = cv2.resize(ink, size, interpolation=cv2.INTER_AREA if scale < 1 else cv2.INTER_CUBIC)
     stamp(sheet.plates[int(chance.happens(0.3))], ink, x, y)
-    box = Box.of(ink.shape).within(Box(-round(x), -round(y), 0, 0))
+    box = Box.of(ink.shape).moved(round(x), round(y))
     if chance.happens(0.4) and box.clip(Box.of(sheet.plates.shape[1:])) == box:
         count, cells = cv2.connectedComponents((ink < 128).view(np.uint8), connectivity=4)
         paints = np.array([chance.colour().ravel() for _ in range(4)], np.uint8)
         paints = paints[np.arange(count) % 4]
         paints[[0, *cells[[0, 0, -1, -1], [0, -1, 0, -1]]]] = 255
         sheet.art[box.slices] = paints.take(np.asarray(cells, int), 0)
+
+
+def illustration(
+    chance: Chance, sheet: Sheet, x: float, y: float, side: float, art: ClipArt
+) -> None:
+    """Clip art, in its colours or as a colouring book's outlines."""
+    layer = art.pick(chance, side)
+    on_white = cv2.add(layer[..., :3], cv2.merge([~layer[..., 3]] * 3))
+    if chance.happens(0.3):
+        stamp(sheet.plates[0], cv2.multiply(cv2.subtract(~on_white.max(2), 100), 2), x, y)
+        return
+    box = Box.of(layer.shape).moved(int(x), int(y))
+    if (seen := box.clip(Box.of(sheet.plates.shape[1:]))).area:
+        sheet.art[seen.slices] = on_white[seen.within(box).slices]
 
 
 def picture(chance: Chance, sheet: Sheet, x: float, y: float, side: float, photos: Photos) -> None:

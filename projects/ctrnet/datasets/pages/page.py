@@ -6,6 +6,7 @@ from collections.abc import Sequence
 import cv2
 import numpy as np
 
+from ctrnet.datasets.clipart import ClipArt
 from ctrnet.datasets.pages import marks, paper
 from ctrnet.datasets.pages.exercises import Printer
 from ctrnet.datasets.pages.pens import Pen
@@ -84,6 +85,7 @@ class PageSynthesiser:
         blank: The share of pages that nobody wrote on.
         grey: The share of pictures without colour.
         skew: The deviation of the shear and stretch that a camera held at an angle gives.
+        drawings: Folders of clip art, for illustrations.
     """
 
     def __init__(
@@ -100,8 +102,10 @@ class PageSynthesiser:
         skew: float = 0.06,
         exclude: Sequence[str] = (),
         seed: int = 0,
+        drawings: Sequence[str] = (),
     ) -> None:
         self.photos, self.fonts = Photos(backgrounds, exclude), Typefaces(fonts)
+        self.art = ClipArt(drawings) if drawings else None
         self.hands = Hands(Typefaces(hand_fonts), strokes, ink)
         self.size, self.text_height = (size[0], size[1]), text_height
         self.blank, self.grey, self.skew, self.seed = blank, grey, skew, seed
@@ -116,7 +120,7 @@ class PageSynthesiser:
         rule = max(round(drawn * chance.log_uniform(0.02, 0.065)), 1)
         sheet = Sheet(view.height, view.width, drawn, rule)
         script = "chinese" if self.fonts.has("chinese") and chance.happens(0.55) else "latin"
-        Printer(chance, sheet, self.fonts, self.photos, script).fill()
+        Printer(chance, sheet, self.fonts, self.photos, script, self.art).fill()
 
         pair = np.stack([self._printed(chance, sheet, view, digital)] * 2)
         if not chance.happens(self.blank):

@@ -16,6 +16,7 @@ from ctrnet.errors import CTRNetError
 FONT_SIZE = 56
 LINES_PER_FONT = 4
 PICTURES = 2048
+HEAVIEST_OF = 16  # fonts
 SCRIPT_SHARES = {"latin": 60, "chinese": 24, "japanese": 3, "korean": 3}  # the others have 1.5
 SQUARE_SCRIPTS = ("chinese", "japanese", "korean")
 JOINED_SCRIPTS = ("arabic", "devanagari")
@@ -71,12 +72,12 @@ def _on_its_side(letter: np.ndarray) -> np.ndarray:
 class Lettering:
     """An endless, numbered supply of lines. Recent ones are kept, as drawing is the slow part."""
 
-    def __init__(self, fonts: Sequence[str], seed: int, short: float = 0) -> None:
+    def __init__(self, fonts: Sequence[str], seed: int, short: float = 0, heavy: float = 0) -> None:
         self.families = font_families(tuple(fonts))
         self.scripts = [s for s in self.families if s not in (PICTOGRAMS, DRAWINGS)]
         if not self.scripts:
             raise CTRNetError(f"no font with letters in {', '.join(fonts)}")
-        self.seed, self.short = seed, short
+        self.seed, self.short, self.heavy = seed, short, heavy
 
     @lru_cache(maxsize=4096)  # noqa: B019
     def line(self, number: int) -> Line:
@@ -84,6 +85,9 @@ class Lettering:
         style = Chance(f"{self.seed} font {number // LINES_PER_FONT}")
         (script,) = style.choices(self.scripts, [SCRIPT_SHARES.get(s, 1.5) for s in self.scripts])
         font = self._font(style, script)
+        if self.heavy and style.happens(self.heavy):
+            fonts = (self._font(style, script) for _ in range(HEAVIEST_OF))
+            font = max(fonts, key=lambda f: _cropped(_draw(ALPHABETS[script][:3], f, 0))[0].mean())
         case = style.choice(["upper", "upper", "title", "lower"])
         weight = style.choice(
             [0, 0, 0, 1, 1, 2] if script in SQUARE_SCRIPTS else [0, 0, 0, 0, 1, 2, 3]

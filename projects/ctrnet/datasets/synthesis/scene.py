@@ -35,6 +35,7 @@ class Synthesiser:
         keep: How often a line among others is left unmarked, and so stays in the label.
         looseness: How far polygons stray from the ink; 0 is tight.
         short: The share of blocks whose lines are one to three characters, like door numbers.
+        heavy: The share of blocks in a very bold face, like captions and headlines.
         exclude: The stems of backgrounds to leave out.
     """
 
@@ -50,9 +51,10 @@ class Synthesiser:
         short: float = 0.0,
         exclude: Sequence[str] = (),
         seed: int = 0,
+        heavy: float = 0.0,
     ) -> None:
         self.photos = Photos(backgrounds, exclude)
-        self.lettering = Lettering(fonts, seed, short)
+        self.lettering = Lettering(fonts, seed, short, heavy)
         self.size = (size[0], size[1])
         self.text_height, self.blocks = text_height, blocks
         self.keep, self.looseness, self.seed = keep, looseness, seed

@@ -73,13 +73,20 @@ class StrokeLoss(nn.Module):
 
     Args:
         print_weight: Like `contrast_weight`, for taking the label's own dark lines for strokes.
+        core_weight: Like it, for missing the inside of a thick stroke. With little background in
+            reach, the fill would spread those few pixels into a blot of the letters' colour.
     """
 
     def __init__(
-        self, weight: float = 1.0, contrast_weight: float = 12.0, print_weight: float = 0.0
+        self,
+        weight: float = 1.0,
+        contrast_weight: float = 12.0,
+        print_weight: float = 0.0,
+        core_weight: float = 0.0,
     ) -> None:
         super().__init__()
         self.weight, self.contrast_weight, self.print_weight = weight, contrast_weight, print_weight
+        self.core_weight = core_weight
 
     def forward(self, output: Restoration, batch: dict[str, Tensor]) -> Tensor:
         assert output.structure.stroke_logits is not None, (
@@ -87,6 +94,9 @@ class StrokeLoss(nn.Module):
         )
         contrast = (batch["image"] - batch["label"]).abs().mean(1, keepdim=True).clamp(max=0.25)
         cost = 1 + self.contrast_weight * contrast
+        if self.core_weight:
+            inside = (5 * F.avg_pool2d(batch["strokes"], 7, 1, 3) - 4).clamp(min=0)
+            cost = cost + self.core_weight * contrast * inside
         if self.print_weight:
             grey = batch["label"].mean(1, keepdim=True)
             darkness = (F.max_pool2d(grey, 5, 1, 2) - grey).clamp(max=0.25)
