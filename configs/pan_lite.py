@@ -1,4 +1,4 @@
-"""The shipped detector: real photos with polygons, synthetic text, and scenes with none."""
+"""The shipped detector: real photos with polygons, synthetic text and pages, scenes with none."""
 
 _base_ = [
     "_base_/models/pan_lite.py",
@@ -7,23 +7,27 @@ _base_ = [
     "_base_/runtime.py",
 ]
 
+_print_fonts = ["urw-base35", "lmodern", "dejavu-core", "noto-core", "noto-cjk", "arphic-uming"]
 train_dataloader = dict(
-    batch_size=32,
+    batch_size=20,
     dataset=dict(
         type="TextDetectionDataset",
         length=1_000_000,
         photos=["data/totaltext/all_images", "data/icdar2015/all_images"],
-        real=0.4,
+        size=(320, 320),
+        real=0.45,
+        print_fonts=[f"data/fonts/fonts-{name}" for name in _print_fonts],
         drawings=["data/clipart"],
         synthesiser=dict(
             backgrounds=["data/backgrounds"],
             fonts=["data/fonts"],
-            blocks=(2, 6),
+            blocks=(3, 8),
             short=0.35,
             text_height=(5, 72),
             exclude=_base_.with_text,
         ),
     ),
 )
+del _print_fonts
 train_cfg = dict(type="StreamTrainLoop", max_iters=6900, echo=4)
 optim_wrapper = dict(optimizer=dict(lr=1.2e-3), clip_grad=dict(max_norm=5.0))

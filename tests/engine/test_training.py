@@ -180,7 +180,14 @@ def test_shipped_weights_continue_training_from_their_config(
     data = {
         "lite": materials,
         "document": {**materials, "hand_fonts": materials["fonts"], "strokes": None, "ink": []},
-    }.get(name, {"photos": [str(pairs / "train/all_images")], "synthesiser": materials})
+    }.get(
+        name,
+        {
+            "photos": [str(pairs / "train/all_images")],
+            "synthesiser": materials,
+            "print_fonts": materials["fonts"],
+        },
+    )
     data = data if name == "lite" else {**data, "drawings": clipart}
     cfg.merge_from_dict(
         {

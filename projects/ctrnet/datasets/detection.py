@@ -11,6 +11,8 @@ from torch.utils.data import Dataset
 
 from ctrnet.datasets.clipart import ClipArt
 from ctrnet.datasets.negatives import add_drawings, add_repeats, strange_view
+from ctrnet.datasets.pages.typefaces import Typefaces
+from ctrnet.datasets.paragraphs import paragraph
 from ctrnet.datasets.photos import Photos
 from ctrnet.datasets.samples import coverage_sample
 from ctrnet.datasets.synthesis import Scene, Synthesiser, surfaces
@@ -19,6 +21,7 @@ from ctrnet.geometry import Box, thickness
 
 Crop = tuple[np.ndarray, list[np.ndarray], list[bool]]  # image, polygons, which to ignore
 SMALLEST = 3.5  # lower letters are a texture
+PAGES = 0.05
 
 
 def _recolour(chance: Chance, image: np.ndarray) -> np.ndarray:
@@ -51,6 +54,7 @@ class TextDetectionDataset(Dataset):
         blank: The share of the others that get no text.
         synthesiser: Arguments of `Synthesiser`; None trains on `photos` alone.
         drawings: Folders of clip art without text, for its backgrounds.
+        print_fonts: Folders of fonts for pages of running text, which are `PAGES` of all crops.
     """
 
     def __init__(
@@ -65,6 +69,7 @@ class TextDetectionDataset(Dataset):
         synthesiser: dict[str, Any] | None = None,
         seed: int = 0,
         drawings: Sequence[str] = (),
+        print_fonts: Sequence[str] = (),
     ) -> None:
         self.photos, self.metainfo = Photos(photos), {"name": "text detection"}
         self.length, self.size, self.text_height = length, (size[0], size[1]), text_height
@@ -72,6 +77,7 @@ class TextDetectionDataset(Dataset):
         self.drawings = (
             ClipArt(drawings, (synthesiser or {}).get("exclude", ())) if drawings else None
         )
+        self.print_fonts = Typefaces(print_fonts) if print_fonts else None
         self.synthesiser = synthesiser and Synthesiser(
             **{"text_height": text_height, **synthesiser}, size=size, keep=0, looseness=0, seed=seed
         )
@@ -145,7 +151,10 @@ class TextDetectionDataset(Dataset):
 
     def __getitem__(self, index: int) -> dict:
         chance = Chance(f"{self.seed} crop {index}")
-        if self.synthesiser and not chance.happens(self.real):
+        if self.print_fonts and chance.happens(PAGES):
+            image, polygons = paragraph(chance, self.print_fonts, self.size)
+            ignored = [False] * len(polygons)
+        elif self.synthesiser and not chance.happens(self.real):
             image, polygons, ignored = self._synthetic_crop(chance, index // 2)
         else:
             image, polygons, ignored = (
