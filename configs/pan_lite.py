@@ -1,4 +1,4 @@
-"""The shipped detector: real photos with polygons, synthetic text and pages, scenes with none."""
+"""The shipped detector: real photos with polygons, synthetic text, and scenes with none."""
 
 _base_ = [
     "_base_/models/pan_lite.py",
@@ -15,7 +15,7 @@ train_dataloader = dict(
         length=1_000_000,
         photos=["data/totaltext/all_images", "data/icdar2015/all_images"],
         size=(320, 320),
-        real=0.45,
+        real=0.5,
         print_fonts=[f"data/fonts/fonts-{name}" for name in _print_fonts],
         drawings=["data/clipart"],
         synthesiser=dict(

@@ -12,8 +12,8 @@ from torch.utils.data import Dataset
 from ctrnet.datasets.clipart import ClipArt
 from ctrnet.datasets.negatives import add_drawings, add_repeats, strange_view
 from ctrnet.datasets.pages.typefaces import Typefaces
-from ctrnet.datasets.paragraphs import paragraph
 from ctrnet.datasets.photos import Photos
+from ctrnet.datasets.printed import printed_page
 from ctrnet.datasets.samples import coverage_sample
 from ctrnet.datasets.synthesis import Scene, Synthesiser, surfaces
 from ctrnet.datasets.synthesis.chance import LUMA, Chance
@@ -21,7 +21,7 @@ from ctrnet.geometry import Box, thickness
 
 Crop = tuple[np.ndarray, list[np.ndarray], list[bool]]  # image, polygons, which to ignore
 SMALLEST = 3.5  # lower letters are a texture
-PAGES = 0.05
+PAGES = 0.08
 
 
 def _recolour(chance: Chance, image: np.ndarray) -> np.ndarray:
@@ -54,7 +54,7 @@ class TextDetectionDataset(Dataset):
         blank: The share of the others that get no text.
         synthesiser: Arguments of `Synthesiser`; None trains on `photos` alone.
         drawings: Folders of clip art without text, for its backgrounds.
-        print_fonts: Folders of fonts for pages of running text, which are `PAGES` of all crops.
+        print_fonts: Folders of fonts for printed pages, which are `PAGES` of all crops.
     """
 
     def __init__(
@@ -151,8 +151,10 @@ class TextDetectionDataset(Dataset):
 
     def __getitem__(self, index: int) -> dict:
         chance = Chance(f"{self.seed} crop {index}")
-        if self.print_fonts and chance.happens(PAGES):
-            image, polygons = paragraph(chance, self.print_fonts, self.size)
+        if self.synthesiser and self.print_fonts and chance.happens(PAGES):
+            image, polygons = printed_page(
+                chance, self.print_fonts, self.synthesiser.photos, self.size
+            )
             ignored = [False] * len(polygons)
         elif self.synthesiser and not chance.happens(self.real):
             image, polygons, ignored = self._synthetic_crop(chance, index // 2)

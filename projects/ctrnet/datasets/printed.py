@@ -1,4 +1,4 @@
-"""Running text that fills the picture, as in a book or a screenshot.
+"""Printed pages to detect text on: running text as in a book, or tables, sums and diagrams.
 
 A detector that has seen only signs takes the middle of a page for a pattern, like brickwork.
 """
@@ -7,8 +7,10 @@ import cv2
 import numpy as np
 
 from ctrnet.datasets.pages import wording
+from ctrnet.datasets.pages.exercises import Printer
 from ctrnet.datasets.pages.sheet import Sheet, Style
 from ctrnet.datasets.pages.typefaces import Typefaces
+from ctrnet.datasets.photos import Photos
 from ctrnet.datasets.synthesis import camera, surfaces
 from ctrnet.datasets.synthesis.chance import Chance
 from ctrnet.geometry import Box
@@ -16,9 +18,7 @@ from ctrnet.geometry import Box
 EM = 24  # one size, so that glyphs are reused
 
 
-def _set(chance: Chance, fonts: Typefaces, sheet: Sheet) -> list[Box]:
-    """Fill a sheet with lines, and return the boxes of their words."""
-    script = "chinese" if fonts.has("chinese") and chance.happens(0.35) else "latin"
+def _set_prose(chance: Chance, sheet: Sheet, fonts: Typefaces, script: str) -> None:
     style = Style(fonts.pick(chance, "latin"), fonts.pick(chance, script), EM)
     leading = EM * chance.log_uniform(1.1 if script == "latin" else 1.2, 1.9)
     left, top = (chance.choice([0, 0, chance.uniform(0, 0.4)]) * s for s in sheet.plates.shape[1:])
@@ -28,26 +28,38 @@ def _set(chance: Chance, fonts: Typefaces, sheet: Sheet) -> list[Box]:
             length = 5 if script == "chinese" else 1
             word = "".join(wording.token(chance, script) for _ in range(length)).rstrip()
             x = sheet.text(x, y, word, style) + 0.3 * EM * (script == "latin")
-    inked = (box.clip(Box.of(sheet.plates.shape[1:])) for box in sheet.phrases)
-    return [box for box in inked if sheet.plates[0][box.slices].any()]
 
 
-def paragraph(
-    chance: Chance, fonts: Typefaces, shape: surfaces.Shape
+def printed_page(
+    chance: Chance, fonts: Typefaces, photos: Photos, shape: surfaces.Shape
 ) -> tuple[np.ndarray, list[np.ndarray]]:
     """An (H, W, 3) uint8 picture, drawn on a screen or photographed, and its words' polygons."""
     zoom, photographed = chance.log_uniform(7, 36) / EM, chance.happens(0.5)
-    sheet = Sheet(int(shape[0] / zoom), int(shape[1] / zoom), EM, 1)
-    boxes = _set(chance, fonts, sheet)
-    how = cv2.INTER_AREA if zoom < 1 else cv2.INTER_CUBIC
-    ink = cv2.resize(sheet.plates[0], shape[::-1], interpolation=how)
+    sheet = Sheet(int(shape[0] / zoom), int(shape[1] / zoom), EM, chance.randint(1, 2))
+    script = "chinese" if fonts.has("chinese") and chance.happens(0.35) else "latin"
+    if chance.happens(0.4):
+        _set_prose(chance, sheet, fonts, script)
+    else:
+        Printer(chance, sheet, fonts, photos, script).fill()
+    ink = sheet.plates.max(0)
+    clipped = (box.clip(Box.of(ink.shape)) for box in sheet.phrases)
+    boxes = [box for box in clipped if ink[box.slices].any()]
+
     angle = chance.gauss(0, 4) * photographed + 90 * chance.happens(0.05)
     turn = cv2.getRotationMatrix2D((shape[1] / 2, shape[0] / 2), angle, 1)
+
+    def seen(layer: np.ndarray) -> np.ndarray:
+        how = cv2.INTER_AREA if zoom < 1 else cv2.INTER_CUBIC
+        scaled = cv2.resize(layer, shape[::-1], interpolation=how)
+        return cv2.warpAffine(scaled, turn, shape[::-1]) * np.float32(1 / 255)
+
     picture = surfaces.material(chance, shape, plain=0.85)
     colour = chance.colour_unlike(picture[:, :1, :1], 90)
     if chance.happens(0.35):
         picture[:], colour = 255, 0 * colour
-    surfaces.paint(picture, colour, cv2.warpAffine(ink, turn, shape[::-1]) * np.float32(1 / 255))
+    if sheet.has_art:
+        picture *= 1 - surfaces.planes(seen(~sheet.art))
+    surfaces.paint(picture, colour, seen(ink))
     if photographed:
         image = camera.photograph(chance, np.stack([picture] * 2), 0.4 + zoom)[0]
     else:
