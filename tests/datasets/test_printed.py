@@ -9,15 +9,12 @@ from ctrnet.geometry import hard_mask
 
 
 def test_the_polygons_hold_the_ink_and_little_paper(materials):
-    fonts, checked = Typefaces(materials["fonts"]), 0
+    fonts, photos, held = Typefaces(materials["fonts"]), Photos(materials["backgrounds"]), []
     for seed in range(60):
-        image, polygons = printed_page(
-            Chance(seed), fonts, Photos(materials["backgrounds"]), (160, 224)
-        )
+        image, polygons = printed_page(Chance(seed), fonts, photos, (160, 224))
         assert image.shape == (160, 224, 3)
         if (image == 255).mean() > 0.4 and len(polygons) > 30:  # dense, and black on white
             ink, marked = image[..., 0] < 128, hard_mask(image.shape, polygons)
-            assert cv2.dilate(marked, np.ones((5, 5)))[ink].mean() > 0.9
-            assert ink[marked > 0].mean() > 0.03
-            checked += 1
-    assert checked > 3
+            assert (image[marked > 0] < 255).mean() > 0.3
+            held.append(cv2.dilate(marked, np.ones((3, 3)))[ink].mean())
+    assert len(held) > 3 and np.median(held) > 0.95  # rules and figures are ink too
