@@ -1,7 +1,11 @@
 """Detection's own logic, with maps whose answer is known."""
 
+import textwrap
+
 import cv2
 import numpy as np
+import pytest
+from PIL import Image, ImageDraw, ImageFont
 
 from ctrnet.erasing.detection import PANDetector
 from ctrnet.erasing.regions import find_regions
@@ -83,6 +87,16 @@ def test_a_doubtful_character_goes_only_with_the_word_beside_it():
     image[96:120, 272:296] = image[400:424, 272:296] = 160
     mask = hard_mask(image.shape, PANDetector(brightness, closer_look=False)(image))
     assert mask[108, 284] and not mask[412, 284]
+
+
+@pytest.mark.parametrize("size", [12, 20])
+def test_the_middle_of_a_page_is_found(pipeline, size):
+    page = Image.new("RGB", (640, 480), "white")
+    prose = textwrap.fill(" ".join((ROOT / "LICENSE").read_text().split()), 1200 // size)
+    ImageDraw.Draw(page).text((15, 10), prose, "black", ImageFont.load_default(size), spacing=3)
+    image = np.array(page)
+    found = hard_mask(image.shape, pipeline.detector(image))
+    assert found[image[..., 0] < 128].mean() > 0.97
 
 
 def test_the_demo_loses_its_captions_and_keeps_its_cup(pipeline):

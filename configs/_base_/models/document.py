@@ -9,7 +9,7 @@ model = dict(
         blocks=1,
         flatten=True,
     ),
-    erasing=dict(_delete_=True, whole_page=4_500_000, text_height=34, max_window=1280),
+    erasing=dict(_delete_=True, whole_page=4_500_000, text_height=42, max_window=1280),
     losses=dict(stroke=dict(print_weight=12.0)),
     test_cfg=dict(polygons=["detected"]),
 )

@@ -5,8 +5,11 @@ from typing import Any
 
 import torch
 from mmengine.device import get_device
-from mmengine.logging import MessageHub
 from torch.utils._pytree import tree_flatten, tree_unflatten
+
+from ctrnet.models.reporting import sample_losses
+
+LEAST_ODDS = 1e-9
 
 
 def echoed(
@@ -32,8 +35,8 @@ def echoed(
         places = torch.arange(size, device=device) + step % memory * size
         for pool, tensor in zip(pools, fresh, strict=True):
             pool[places] = tensor.to(device, non_blocking=True)
-        odds[places] = 1e-9  # not rated yet
+        odds[places] = LEAST_ODDS  # not rated yet
         drawn = torch.cat([places, odds.multinomial((times - 1) * size, True, generator=chance)])
         yield tree_unflatten([pool[drawn] for pool in pools], layout)
         if focus:
-            odds[drawn] = MessageHub.get_current_instance().runtime_info["sample_losses"] ** focus
+            odds[drawn] = sample_losses() ** focus + LEAST_ODDS
