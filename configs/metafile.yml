@@ -29,5 +29,5 @@ Models:
       - Task: Text Removal
         Dataset: Held-out synthetic worksheets
         Metrics:
-          Ink left (%): 9.4
-          Print harmed (%): 2.0
+          Ink left (%): 9.1
+          Print harmed (%): 1.9
