@@ -61,7 +61,7 @@ def add_repeats(chance: Chance, image: np.ndarray, photos: Photos) -> None:
 
 
 def strange_view(chance: Chance, photos: Photos, shape: Shape) -> np.ndarray:
-    """(3, H, W): a photo at any angle and size, and bent, so that few cannot be learnt by heart."""
+    """(3, H, W): a photo at any angle and size, and bent, so that it is not learnt by heart."""
     photo, scale = photos[chance.randrange(len(photos))], chance.log_uniform(0.3, 2.2)
     if photo.polygons:  # its text must stay out of view
         return backdrop(chance, photos, shape)

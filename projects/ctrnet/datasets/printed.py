@@ -21,7 +21,7 @@ EM = 24  # one size, so that glyphs are reused
 def _set_prose(chance: Chance, sheet: Sheet, fonts: Typefaces, script: str) -> None:
     style = Style(fonts.pick(chance, "latin"), fonts.pick(chance, script), EM)
     leading = EM * chance.log_uniform(1.1 if script == "latin" else 1.2, 1.9)
-    left, top = (chance.choice([0, 0, chance.uniform(0, 0.4)]) * s for s in sheet.plates.shape[1:])
+    top, left = (chance.choice([0, 0, chance.uniform(0, 0.4)]) * s for s in sheet.plates.shape[1:])
     for y in np.arange(top + chance.uniform(0, leading), sheet.height + EM, leading):
         x, end = left - EM, sheet.width * (chance.random() if chance.happens(0.12) else 1)
         while x < end:

@@ -88,7 +88,7 @@ def find_gaps(picture: np.ndarray, layer: Layer, core: Box, tile: Box) -> Iterat
     x, y, width, height = cv2.boundingRect((depth > 0.5).view(np.uint8))
     filled = (replaced > 0).view(np.uint8)
     known = 1 - cv2.dilate(filled, np.ones((3, 3), np.uint8))
-    rings = (cv2.dilate(filled, np.ones((2 * RING + 1,) * 2, np.uint8)) & known).view(bool)
+    rings = np.logical_and(cv2.dilate(filled, np.ones((2 * RING + 1,) * 2, np.uint8)), known)
     roughness = _roughness(cv2.cvtColor(picture, cv2.COLOR_RGB2GRAY), known.astype(np.float32))
     for square in _squares(Box(x, y, x + width, y + height).clip(core)):
         box, wide = square.clip(whole), square.grow(2 * FADE).clip(whole).slices

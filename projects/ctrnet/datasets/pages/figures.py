@@ -106,7 +106,7 @@ def illustration(
     layer = art.pick(chance, side)
     on_white = cv2.add(layer[..., :3], cv2.merge([~layer[..., 3]] * 3))
     if chance.happens(0.3):
-        stamp(sheet.plates[0], cv2.multiply(cv2.subtract(~on_white.max(2), 100), 2), x, y)
+        stamp(sheet.plates[0], 2 * (155 - on_white.max(2).clip(28, 155)), x, y)
         return
     box = Box.of(layer.shape).moved(int(x), int(y))
     if (seen := box.clip(Box.of(sheet.plates.shape[1:]))).area:
