@@ -177,18 +177,17 @@ def test_shipped_weights_continue_training_from_their_config(
     materials, clipart, pairs, tmp_path, name
 ):
     cfg = Config.fromfile(ROOT / f"configs/{name}.py")
+    pages = {"hand_fonts": materials["fonts"], "strokes": None, "ink": [], "drawings": clipart}
     data = {
         "lite": materials,
-        "document": {**materials, "hand_fonts": materials["fonts"], "strokes": None, "ink": []},
-    }.get(
-        name,
-        {
+        "document": {**materials, **pages},
+        "pan_lite": {
             "photos": [str(pairs / "train/all_images")],
             "synthesiser": materials,
             "print_fonts": materials["fonts"],
+            "drawings": clipart,
         },
-    )
-    data = data if name == "lite" else {**data, "drawings": clipart}
+    }[name]
     cfg.merge_from_dict(
         {
             "train_dataloader": {"batch_size": 1, "num_workers": 0, "dataset": data},

@@ -19,10 +19,8 @@ CLEAR = 0.9  # a score that needs no closer look
 SCRAPS = 0.2  # of a blob's area
 WORD_LENGTH = 1.5  # in letter heights; a shorter region is a lone character, or an icon
 LARGE, HUGE = 0.03, 0.1  # of the picture's area
-TEST_FROM, TEST_AT = (
-    40,
-    (44, 64),
-)  # letter heights: those of a large word, and those it is tested at
+TEST_FROM = 40  # the least letter height of a large word
+TEST_AT = 44, 64  # the letter heights that it is tested at
 
 
 def _is_word(polygon: np.ndarray) -> bool:

@@ -32,8 +32,9 @@ class Eraser:
 
     def __call__(self, canvas: Canvas, polygons: list[np.ndarray]) -> None:
         windows = plan(canvas.image.shape, polygons, self.settings)
-        for gaps in [gaps for window in windows for gaps in self._erase(canvas, window)]:
-            if self.detector:
+        by_tile = [gaps for window in windows for gaps in self._erase(canvas, window)]
+        if self.detector:
+            for gaps in by_tile:
                 texture.lend(canvas, gaps, self.detector)
 
     def inputs(self, picture: np.ndarray, polygons: list[np.ndarray]) -> dict[str, np.ndarray]:
@@ -67,7 +68,7 @@ class Eraser:
                 view = canvas.view(tile.times(factor))
                 layer = self._restore(view.image, small[tile.slices], near, factor)
                 paste(view, layer, core.within(tile))
-                if settings.grain:
+                if settings.grain and self.detector:
                     place = tile.times(factor).moved(*window.box[:2])
                     found = texture.find_gaps(small[tile.slices], layer, core.within(tile), place)
                     gaps.append(list(found))

@@ -86,6 +86,8 @@ def find_gaps(picture: np.ndarray, layer: Layer, core: Box, tile: Box) -> Iterat
     picture, replaced, whole = to_8_bits(picture), 1 - layer.kept, Box.of(picture.shape)
     depth = (2.5 * _mean(replaced, 7) - 1.25).clip(0, 1) * replaced  # thin strokes need no loan
     x, y, width, height = cv2.boundingRect((depth > 0.5).view(np.uint8))
+    if not width:
+        return
     filled = (replaced > 0).view(np.uint8)
     known = 1 - cv2.dilate(filled, np.ones((3, 3), np.uint8))
     rings = np.logical_and(cv2.dilate(filled, np.ones((2 * RING + 1,) * 2, np.uint8)), known)
