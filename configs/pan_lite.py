@@ -16,6 +16,7 @@ train_dataloader = dict(
         photos=["data/totaltext/all_images", "data/icdar2015/all_images"],
         size=(320, 320),
         real=0.5,
+        insets=0.45,
         print_fonts=[f"data/fonts/fonts-{name}" for name in _print_fonts],
         drawings=["data/clipart"],
         synthesiser=dict(

@@ -9,6 +9,7 @@ import numpy as np
 from mmagic.registry import DATASETS
 from torch.utils.data import Dataset
 
+from ctrnet.datasets.charts import chart
 from ctrnet.datasets.clipart import ClipArt
 from ctrnet.datasets.negatives import add_drawings, add_repeats, strange_view
 from ctrnet.datasets.pages.typefaces import Typefaces
@@ -17,11 +18,13 @@ from ctrnet.datasets.printed import printed_page
 from ctrnet.datasets.samples import coverage_sample
 from ctrnet.datasets.synthesis import Scene, Synthesiser, surfaces
 from ctrnet.datasets.synthesis.chance import LUMA, Chance
+from ctrnet.erasing.regions import STRIDE
 from ctrnet.geometry import Box, thickness
 
 Crop = tuple[np.ndarray, list[np.ndarray], list[bool]]  # image, polygons, which to ignore
 SMALLEST = 3.5  # lower letters are a texture
-PAGES = 0.08
+INSET_HEIGHTS = (8, 28)
+PRINT, CHARTS = 0.16, 0.6  # the share of crops in print fonts, and of charts among those
 
 
 def _recolour(chance: Chance, image: np.ndarray) -> np.ndarray:
@@ -54,7 +57,8 @@ class TextDetectionDataset(Dataset):
         blank: The share of the others that get no text.
         synthesiser: Arguments of `Synthesiser`; None trains on `photos` alone.
         drawings: Folders of clip art without text, for its backgrounds.
-        print_fonts: Folders of fonts for printed pages, which are `PAGES` of all crops.
+        print_fonts: Folders of fonts for printed pages, charts and tables.
+        insets: The share of crops, other than those, that get scraps of photos with small words.
     """
 
     def __init__(
@@ -70,10 +74,12 @@ class TextDetectionDataset(Dataset):
         seed: int = 0,
         drawings: Sequence[str] = (),
         print_fonts: Sequence[str] = (),
+        insets: float = 0.0,
     ) -> None:
         self.photos, self.metainfo = Photos(photos), {"name": "text detection"}
         self.length, self.size, self.text_height = length, (size[0], size[1]), text_height
         self.real, self.distant, self.blank, self.seed = real, distant, blank, seed
+        self.insets = insets
         self.drawings = (
             ClipArt(drawings, (synthesiser or {}).get("exclude", ())) if drawings else None
         )
@@ -124,51 +130,79 @@ class TextDetectionDataset(Dataset):
             return _recolour(chance, scene.label), [], []
         return scene.image, scene.polygons, [_is_faint(scene, p) for p in scene.polygons]
 
-    def _real_crop(self, chance: Chance, number: int) -> Crop:
-        """Part of a photo. Some get synthetic text too, so that the two kinds look alike."""
+    def _real_crop(
+        self, chance: Chance, size: surfaces.Shape, text_height: tuple[float, float]
+    ) -> Crop:
         photo = self.photos[chance.randrange(len(self.photos))]
         legible = [p for p, skip in zip(photo.polygons, photo.illegible, strict=True) if not skip]
         scale, near = chance.log_uniform(0.4, 1.6), None
         if legible and chance.happens(0.8):
             word = chance.choice(legible)
-            scale = chance.log_uniform(*self.text_height) / max(thickness(word), 1)
-            scale = min(max(scale, 0.9 * max(self.size) / max(photo.image.shape)), 2.2)
+            scale = chance.log_uniform(*text_height) / max(thickness(word), 1)
+            scale = min(max(scale, 0.9 * max(size) / max(photo.image.shape)), 2.2)
             near = word.mean(0)
         angle = chance.gauss(0, 0.12) if chance.happens(0.7) else chance.uniform(-2, 2)
-        view = photo.random_view(chance, self.size, scale, angle, near)
+        view = photo.random_view(chance, size, scale, angle, near)
         if chance.happens(0.5):  # seen from aside
-            skew, centre = np.eye(2) + 0.14 * chance.normal(2, 2).clip(-2, 2), self.size[::-1]
+            skew, centre = np.eye(2) + 0.14 * chance.normal(2, 2).clip(-2, 2), size[::-1]
             view.matrix[:] = skew @ view.matrix
             view.matrix[:, 2] += (np.eye(2) - skew) @ centre / 2
         image, polygons = view.render(photo.image), view.polygons(photo)
         if chance.happens(0.2):  # out of focus
             image = cv2.GaussianBlur(image, (0, 0), chance.uniform(0.5, 1.4))
-        if not (self.synthesiser and chance.happens(0.2)):
-            return image, polygons, photo.illegible
+        return image, polygons, photo.illegible
+
+    def _with_writing(self, chance: Chance, crop: Crop, number: int) -> Crop:
+        """Synthetic text beside the real, so that the two kinds look alike."""
+        assert self.synthesiser
+        image, polygons, ignored = crop
         scene = self.synthesiser.write_on(surfaces.planes(image), chance, number, polygons)
         faint = [_is_faint(scene, polygon) for polygon in scene.polygons]
-        return scene.image, polygons + scene.polygons, photo.illegible + faint
+        return scene.image, polygons + scene.polygons, ignored + faint
 
-    def __getitem__(self, index: int) -> dict:
-        chance = Chance(f"{self.seed} crop {index}")
-        if self.synthesiser and self.print_fonts and chance.happens(PAGES):
-            image, polygons = printed_page(
-                chance, self.print_fonts, self.synthesiser.photos, self.size
-            )
-            ignored = [False] * len(polygons)
-        elif self.synthesiser and not chance.happens(self.real):
-            image, polygons, ignored = self._synthetic_crop(chance, index // 2)
-        else:
-            image, polygons, ignored = (
-                self._distant_views(chance)
-                if chance.happens(self.distant)
-                else self._real_crop(chance, index // 2)
-            )
-            image = _recolour(chance, image) if chance.happens(0.7) else image
-
+    def _sample(self, crop: Crop) -> dict:
+        image, polygons, ignored = crop
         low, high = SMALLEST, 1.5 * self.text_height[1]
         groups: tuple[list, list] = ([], [])
         for polygon, skip in zip(polygons, ignored, strict=True):
-            if Box.around(polygon).clip(Box.of(self.size)).area:
+            if Box.around(polygon).clip(Box.of(image.shape)).area:
                 groups[bool(skip or not low < thickness(polygon) < high)].append(polygon)
         return coverage_sample(image, *groups)
+
+    def _add_inset(self, chance: Chance, sample: dict) -> None:
+        """Lay a scrap of another photo over a sample.
+
+        A whole crop seldom has room to show a word small, or out of its usual surroundings.
+        """
+        whole = Box.of(self.size).over(STRIDE)
+        height, width = (max(int(side * chance.uniform(0.2, 0.5)), 1) for side in whole.shape)
+        x, y = chance.randint(0, whole.x1 - width), chance.randint(0, whole.y1 - height)
+        cells = Box(x, y, x + width, y + height)
+        image, polygons, ignored = self._real_crop(chance, cells.times(STRIDE).shape, INSET_HEIGHTS)
+        inset = self._sample((_recolour(chance, image), polygons, ignored))
+        sample["inputs"][:, *cells.times(STRIDE).slices] = inset["inputs"]
+        sample["data_samples"][:, *cells.slices] = inset["data_samples"]
+
+    def __getitem__(self, index: int) -> dict:
+        chance = Chance(f"{self.seed} crop {index}")
+        if self.synthesiser and self.print_fonts and chance.happens(PRINT):
+            image, polygons = (
+                chart(chance, self.print_fonts, self.size)
+                if chance.happens(CHARTS)
+                else printed_page(chance, self.print_fonts, self.synthesiser.photos, self.size)
+            )
+            return self._sample((image, polygons, [False] * len(polygons)))
+        if self.synthesiser and not chance.happens(self.real):
+            crop = self._synthetic_crop(chance, index // 2)
+        else:
+            if chance.happens(self.distant):
+                crop = self._distant_views(chance)
+            else:
+                crop = self._real_crop(chance, self.size, self.text_height)
+                if self.synthesiser and chance.happens(0.2):
+                    crop = self._with_writing(chance, crop, index // 2)
+            crop = (_recolour(chance, crop[0]), *crop[1:]) if chance.happens(0.7) else crop
+        sample = self._sample(crop)
+        for _ in range(chance.randint(1, 3) if chance.happens(self.insets) else 0):
+            self._add_inset(chance, sample)
+        return sample

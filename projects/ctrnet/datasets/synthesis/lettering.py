@@ -20,6 +20,7 @@ HEAVIEST_OF = 16  # fonts
 SCRIPT_SHARES = {"latin": 60, "chinese": 24, "japanese": 3, "korean": 3}  # the others have 1.5
 SQUARE_SCRIPTS = ("chinese", "japanese", "korean")
 JOINED_SCRIPTS = ("arabic", "devanagari")
+SIGNS = ("#{}", "@{}", "({})", '"{}"', "- {}", "{} -", "{} &", "# {}", "{}...", "{}!!", "{} / 2")
 ENGLISH = "eeeeeeeetttttaaaaaaooooooiiiiinnnnnsssssrrrrrhhhlllddcccuummppffggwwyybbvkxjqz"
 
 
@@ -105,6 +106,8 @@ class Lettering:
             if short:
                 digits = script == "latin" and chance.happens(0.4)
                 text = (str(chance.randrange(100, 999)) if digits else text)[: chance.randint(1, 3)]
+            elif self.short and script == "latin" and chance.happens(0.15):
+                text = chance.choice(SIGNS).format(text)
             parts = [_draw(part, font, weight) for part in (text if spaced else [text])]
             pieces.append(_join([_on_its_side(p) for p in parts] if vertical else parts, tracking))
             if short:

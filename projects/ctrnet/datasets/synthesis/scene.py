@@ -35,6 +35,7 @@ class Synthesiser:
         keep: How often a line among others is left unmarked, and so stays in the label.
         looseness: How far polygons stray from the ink; 0 is tight.
         short: The share of blocks whose lines are one to three characters, like door numbers.
+            With any, some other words get signs such as # and brackets.
         heavy: The share of blocks in a very bold face, like captions and headlines.
         exclude: The stems of backgrounds to leave out.
     """
