@@ -17,6 +17,10 @@ training_materials = dict(
         "texlive-fonts-extra texlive-fonts-extra texlive-fonts-extra calligraphic "
         "fonts-arphic-ukai fonts-arphic-gkai00mp"
     ),
+    rare_fonts=_fonts(
+        "fonts-noto-core fonts-noto-core fonts-noto-core fonts-dejavu-core fonts-lmodern "
+        "fonts-symbola texlive-fonts-extra"
+    ),
     # No Kai face, though pupils imitate it: schoolbooks are printed in it.
     hand_fonts=_fonts(
         "hand hand hand hand hand hand hand hand fonts-dkg-handwriting fonts-breip fonts-bwht "

@@ -83,6 +83,23 @@ def graph(chance: Chance, sheet: Sheet, x: float, y: float, side: float, style: 
     sheet.line(np.stack([t, curve], 1) * side + (x, y), chance.happens(0.3))
 
 
+def plot(chance: Chance, sheet: Sheet, x: float, y: float, side: float) -> None:
+    """Dots in the colours of pens, at times joined, in a frame or on a grid."""
+    sheet.frame(x, y, side, side)
+    for step in np.arange(0, side, sheet.em * chance.uniform(1, 3)) if chance.happens(0.4) else ():
+        sheet.line([(x, y + step), (x + side, y + step)], True)
+        sheet.line([(x + step, y), (x + step, y + side)], True)
+    for _ in range(chance.randint(1, 3)):
+        count, colour = chance.randint(3, 8), chance.colour().ravel().tolist()
+        points = np.array([(i / count, chance.random()) for i in range(count)]) * side + (x, y)
+        dot = (_ring(chance.choice([3, 4, 16, 16])) - 0.5) * sheet.em * chance.uniform(0.25, 0.7)
+        dots = np.rint(16 * (points[:, None] + dot)).astype(np.int32)
+        cv2.fillPoly(sheet.art, list(dots), colour, cv2.LINE_AA, 4)
+        if chance.happens(0.6):
+            path, width = [np.rint(16 * points).astype(np.int32)], sheet.rule + chance.randrange(2)
+            cv2.polylines(sheet.art, path, False, colour, width, cv2.LINE_AA, 4)
+
+
 def drawing(chance: Chance, sheet: Sheet, x: float, y: float, side: float, font: Path) -> None:
     """Line art from a symbol font, at times coloured in."""
     ink = glyph(font, 128, chance.choice(ALPHABETS[DRAWINGS])).ink

@@ -115,7 +115,7 @@ def recorded(chance: Chance, path: str) -> Form:
 def traced(font: Path, character: str) -> Form:
     """The centre lines of a font's glyph, scaled so that fonts are of one size."""
     ink, left, top, advance = glyph(font, 64, character)
-    em = 64 if character > "\u2e80" else max(len(glyph(font, 64, "H").ink), 20) / 0.75
+    em = 64 if character > "\u0530" else max(len(glyph(font, 64, "H").ink), 20) / 0.75
     paths = cv2.findContours(
         skeletonize(ink > 90).view(np.uint8), cv2.RETR_LIST, cv2.CHAIN_APPROX_NONE
     )[0]

@@ -10,6 +10,7 @@ from ctrnet.datasets.clipart import ClipArt
 from ctrnet.datasets.pages import marks, paper
 from ctrnet.datasets.pages.exercises import Printer
 from ctrnet.datasets.pages.pens import Pen
+from ctrnet.datasets.pages.scripts import SCRIPTS
 from ctrnet.datasets.pages.sheet import Sheet
 from ctrnet.datasets.pages.typefaces import Typefaces
 from ctrnet.datasets.pages.writer import Hands, Writer
@@ -19,6 +20,7 @@ from ctrnet.datasets.synthesis.chance import Chance
 from ctrnet.datasets.synthesis.surfaces import Shape, clouds, planes
 from ctrnet.geometry import Box
 
+OTHER_SCRIPTS = 0.16  # the share of pages in one of `SCRIPTS`
 PUPILS_PENS = {"pencil": 36, "black": 38, "blue": 21, "red": 4, "green": 1}
 TEACHERS_PENS = {"pencil": 12, "black": 15, "blue": 10, "red": 60, "green": 3}
 
@@ -86,6 +88,8 @@ class PageSynthesiser:
         grey: The share of pictures without colour.
         skew: The deviation of the shear and stretch that a camera held at an angle gives.
         drawings: Folders of clip art, for illustrations.
+        rare_fonts: Folders of fonts for print that is easily taken for handwriting: other
+            scripts, displayed formulas and signs. With them, pages get dot plots too.
     """
 
     def __init__(
@@ -103,10 +107,13 @@ class PageSynthesiser:
         exclude: Sequence[str] = (),
         seed: int = 0,
         drawings: Sequence[str] = (),
+        rare_fonts: Sequence[str] = (),
     ) -> None:
         self.photos, self.fonts = Photos(backgrounds, exclude), Typefaces(fonts)
         self.art = ClipArt(drawings) if drawings else None
-        self.hands = Hands(Typefaces(hand_fonts), strokes, ink)
+        self.rare = Typefaces(rare_fonts) if rare_fonts else None
+        self.scripts = [script for script in SCRIPTS if self.rare and self.rare.has(script)]
+        self.hands = Hands(Typefaces(hand_fonts), strokes, ink, self.rare)
         self.size, self.text_height = (size[0], size[1]), text_height
         self.blank, self.grey, self.skew, self.seed = blank, grey, skew, seed
 
@@ -120,7 +127,9 @@ class PageSynthesiser:
         rule = max(round(drawn * chance.log_uniform(0.02, 0.065)), 1)
         sheet = Sheet(view.height, view.width, drawn, rule)
         script = "chinese" if self.fonts.has("chinese") and chance.happens(0.55) else "latin"
-        Printer(chance, sheet, self.fonts, self.photos, script, self.art).fill()
+        if self.scripts and chance.happens(OTHER_SCRIPTS):
+            (script,) = chance.choices(self.scripts, [SCRIPTS[s].share for s in self.scripts])
+        Printer(chance, sheet, self.fonts, self.photos, script, self.art, self.rare).fill()
 
         pair = np.stack([self._printed(chance, sheet, view, digital)] * 2)
         if not chance.happens(self.blank):

@@ -8,6 +8,7 @@ from typing import NamedTuple
 import cv2
 import numpy as np
 
+from ctrnet.datasets.pages.scripts import is_shaped, pieces
 from ctrnet.datasets.pages.typefaces import glyph
 from ctrnet.geometry import Box
 
@@ -19,6 +20,12 @@ class Style:
     size: int  # the em, in pixels
     tracking: float = 0  # in ems
     accent: bool = False  # printed in the sheet's second colour
+    shaped: Path | None = None  # for the page's script, if it is one of `SCRIPTS`
+
+    def font(self, piece: str) -> Path:
+        if self.shaped and is_shaped(piece):
+            return self.shaped
+        return self.latin if piece < "\u0100" or piece == "−" else self.chinese
 
 
 class Blank(NamedTuple):
@@ -56,9 +63,8 @@ class Sheet:
     def text(self, x: float, baseline: float, text: str, style: Style) -> float:
         """Print a text, and return where it ends."""
         start = x
-        for character in text:
-            font = style.latin if character < "\u0100" or character == "−" else style.chinese
-            ink, left, top, advance = glyph(font, style.size, character)
+        for piece in pieces(text):
+            ink, left, top, advance = glyph(style.font(piece), style.size, piece)
             stamp(self.plates[int(style.accent)], ink, x + left, baseline + top)
             x += advance + style.tracking * style.size
         box = Box(int(start), int(baseline - 0.85 * style.size), int(x), int(baseline + 3))
@@ -71,13 +77,13 @@ class Sheet:
     ) -> None:
         """Print a line through points; with `dash`, in pieces of that many ems."""
         path = np.array(points, float)
-        pieces = [np.vstack([path, path[:1]]) if closed else path]
+        parts = [np.vstack([path, path[:1]]) if closed else path]
         if dash:
-            far = np.append(0, np.linalg.norm(np.diff(pieces[0], axis=0), axis=1).cumsum())
+            far = np.append(0, np.linalg.norm(np.diff(parts[0], axis=0), axis=1).cumsum())
             starts = np.arange(0, far[-1], dash * self.em + 2.5 * self.rule + 1)
             ends = np.stack([starts, starts + dash * self.em], 1)
-            pieces = list(np.stack([np.interp(ends, far, axis) for axis in pieces[0].T], 2))
-        fixed = [np.rint(piece * 16).astype(np.int32) for piece in pieces]
+            parts = list(np.stack([np.interp(ends, far, axis) for axis in parts[0].T], 2))
+        fixed = [np.rint(part * 16).astype(np.int32) for part in parts]
         cv2.polylines(self.plates[int(accent)], fixed, False, (255,), self.rule, cv2.LINE_AA, 4)
 
     def frame(self, x: float, y: float, width: float, height: float, accent: bool = False) -> None:

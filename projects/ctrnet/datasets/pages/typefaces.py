@@ -21,14 +21,14 @@ class Glyph(NamedTuple):
 
 
 @lru_cache(maxsize=512)
-def _font(path: Path, size: int) -> ImageFont.FreeTypeFont:
-    return ImageFont.truetype(path, size, layout_engine=ImageFont.Layout.BASIC)
+def _font(path: Path, size: int, shaping: bool) -> ImageFont.FreeTypeFont:
+    return ImageFont.truetype(path, size, layout_engine=None if shaping else ImageFont.Layout.BASIC)
 
 
 @lru_cache(maxsize=100_000)
 def glyph(path: Path, size: int, character: str) -> Glyph:
-    """A character that the font lacks comes out as its placeholder, usually a box."""
-    font = _font(path, size)
+    """A character, or a shaped word. One that the font lacks comes out as its placeholder."""
+    font = _font(path, size, len(character) > 1)
     left, top, right, bottom = map(int, font.getbbox(character, anchor="ls"))
     picture = Image.new("L", (right - left + 2, bottom - top + 2))
     ImageDraw.Draw(picture).text((1 - left, 1 - top), character, 255, font, anchor="ls")

@@ -1,5 +1,6 @@
 """What is printed and written on a worksheet: random, but shaped like the real thing."""
 
+from ctrnet.datasets.pages.scripts import SCRIPTS, vocabulary
 from ctrnet.datasets.synthesis.chance import Chance
 from ctrnet.datasets.synthesis.fonts import ALPHABETS
 from ctrnet.datasets.synthesis.lettering import ENGLISH
@@ -8,6 +9,7 @@ from ctrnet.datasets.synthesis.lettering import ENGLISH
 SIMPLE_CHINESE = "一二三十个八人入七九几了力千大小上下口山川么之也不中少是的有以为分米元角在于我心"
 PUNCTUATION = {"latin": "..,,?:;!'\"-", "chinese": "，，，。。、？：；“”《》！①②③"}  # noqa: RUF001
 SYMBOLS = "°%±≈≠≤≥∠△□○√×÷πθαβ∑∫∞→←[]{}|/*~"
+SIGNS = "☐☐☐☑☒✓✓✔✗✘○○●◇➔➤✎✂★☆♪☺"
 
 
 def number(chance: Chance) -> str:
@@ -26,6 +28,8 @@ def arithmetic(chance: Chance) -> str:
 
 
 def word(chance: Chance, script: str) -> str:
+    if script in SCRIPTS:
+        return chance.choice(vocabulary(script))
     if script == "chinese":
         return "".join(
             chance.choice(SIMPLE_CHINESE if chance.happens(0.35) else ALPHABETS[script])
@@ -40,7 +44,7 @@ def token(chance: Chance, script: str) -> str:
     kind = chance.random()
     text = number(chance) if kind < 0.1 else word(chance, script if kind < 0.96 else "latin")
     if chance.happens(0.2):
-        text += chance.choice(PUNCTUATION[script])
+        text += chance.choice(PUNCTUATION.get(script, PUNCTUATION["latin"]))
     elif chance.happens(0.04):
         text += chance.choice(SYMBOLS)
     return text if script == "chinese" else text + " "

@@ -9,6 +9,7 @@ import numpy as np
 
 from ctrnet.datasets.pages import letterforms, real_ink, wording
 from ctrnet.datasets.pages.letterforms import Form
+from ctrnet.datasets.pages.scripts import SCRIPTS, is_shaped, pieces
 from ctrnet.datasets.pages.sheet import Blank, Sheet, stamp
 from ctrnet.datasets.pages.typefaces import Typefaces, glyph
 from ctrnet.datasets.synthesis.chance import Chance
@@ -20,6 +21,7 @@ class Hands(NamedTuple):
     fonts: Typefaces
     strokes: str | None  # a Tomoe dictionary
     photos: Sequence[str]  # of real ink
+    shaped: Typefaces | None = None  # print, whose centre lines stand in for `SCRIPTS`
 
 
 class Writer:
@@ -32,14 +34,15 @@ class Writer:
 
     def __init__(self, chance: Chance, sheet: Sheet, hands: Hands, script: str) -> None:
         self.chance, self.sheet, self.hands = chance, sheet, hands
-        self.script = script if hands.fonts.has(script) else "latin"
+        fonts = hands.shaped if hands.shaped and script in SCRIPTS else hands.fonts
+        self.script = script if fonts.has(script) else "latin"
         self.paths: list[np.ndarray] = []
         self.inked: np.ndarray | None = None
         self.size = sheet.em * chance.log_uniform(0.85, 2)
         self.slant, self.mess = chance.gauss(0.1, 0.15), chance.log_uniform(0.4, 1.5)
         self.stretch, self.spacing = chance.log_uniform(0.65, 1.15), chance.uniform(0.85, 1.2)
         self.joined = chance.choice([0, 0, 0.15, 0.6])
-        self.latin, self.chinese = (hands.fonts.pick(chance, s) for s in ("latin", self.script))
+        self.latin, self.native = hands.fonts.pick(chance, "latin"), fonts.pick(chance, self.script)
         self.own_digits, self.recorded = chance.happens(0.75), chance.happens(0.65)
         self.source = chance.choices(["paths", "font", "photos"], [8, 1, 1 * bool(hands.photos)])[0]
 
@@ -70,8 +73,8 @@ class Writer:
             return letterforms.sketched(character, str(self.chance.randrange(400)))
         if character > "\u4dff" and self.recorded and self.hands.strokes:
             return letterforms.recorded(self.chance, self.hands.strokes)
-        if character > "\u4dff":
-            return letterforms.traced(self.chinese, character)
+        if character > "\u4dff" or is_shaped(character):
+            return letterforms.traced(self.native, character)
         return letterforms.traced(self.latin, character if character.isascii() else ",")
 
     def _paste(self, ink: np.ndarray, x: float, bottom: float, scale: float) -> float:
@@ -92,17 +95,17 @@ class Writer:
             word = chance.choice(real_ink.words(chance.choice(self.hands.photos)))
             return x + self._paste(word, x, y + size / 4, size / real_ink.HEIGHT) + size / 3
         climb = chance.gauss(0, 0.06 * self.mess)
-        for character in text:
+        for character in pieces(text):
             tall = size * math.exp(chance.gauss(0, 0.08 * self.mess))
             level = y + chance.gauss(0, 0.04 * self.mess) * size
-            if self.source == "font" and character.isalnum():
-                font = self.latin if character.isascii() else self.chinese
+            if self.source == "font" and character.isalnum() and not is_shaped(character):
+                font = self.latin if character.isascii() else self.native
                 ink, _, top, advance = glyph(font, 48, character)
                 self._paste(ink, x, level + (top + len(ink)) * tall / 48, tall / 48)
                 advance /= 48
             else:
                 form = self._form(character)
-                self.draw(form, x, level, tall)
+                self.draw(form, x, level, tall, 1 + is_shaped(character))
                 advance = form.advance
             step = max(advance, 0.15) * tall * self.stretch * self.spacing
             x, y = x + step, y + climb * step

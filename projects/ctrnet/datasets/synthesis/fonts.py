@@ -2,6 +2,7 @@
 
 import re
 import string
+import unicodedata
 from collections import defaultdict
 from collections.abc import Sequence
 from functools import cache
@@ -13,8 +14,9 @@ from ctrnet.errors import CTRNetError
 from ctrnet.io.files import find_files
 
 
-def _span(first: int, last: int) -> str:
-    return "".join(map(chr, range(first, last + 1)))
+def span(first: int, last: int) -> str:
+    """The characters of a range, less its unassigned places."""
+    return "".join(c for c in map(chr, range(first, last + 1)) if unicodedata.category(c) != "Cn")
 
 
 def _rows(encoding: str, first: int, last: int) -> str:
@@ -24,9 +26,10 @@ def _rows(encoding: str, first: int, last: int) -> str:
 
 
 PICTOGRAMS, DRAWINGS = "pictograms", "drawings"  # set beside text, and never erased
+MATHS = "maths"
 # Weather, plants, food, sport, buildings, animals, people, things, faces, vehicles and ornaments.
 _EMOJI = "".join(
-    _span(first, last)
+    span(first, last)
     for first, last in (
         (0x1F300, 0x1F3F0),
         (0x1F400, 0x1F4A1),
@@ -44,14 +47,25 @@ _EMOJI = "".join(
 ALPHABETS = {
     "latin": string.ascii_letters + string.digits,
     "chinese": _rows("gb2312", 0xB0, 0xD6),
-    "japanese": _span(0x3042, 0x3093) + _span(0x30A2, 0x30F3),
+    "japanese": span(0x3042, 0x3093) + span(0x30A2, 0x30F3),
     "korean": _rows("euc_kr", 0xB0, 0xC8),
-    "cyrillic": _span(0x410, 0x44F),
-    "greek": _span(0x391, 0x3A1) + _span(0x3B1, 0x3C9),
-    "arabic": _span(0x627, 0x63A) + _span(0x641, 0x64A),
-    "hebrew": _span(0x5D0, 0x5EA),
-    "devanagari": _span(0x915, 0x939),
-    "thai": _span(0xE01, 0xE2E),
+    "cyrillic": span(0x410, 0x44F),
+    "greek": span(0x391, 0x3A1) + span(0x3B1, 0x3C9),
+    "arabic": span(0x627, 0x63A) + span(0x641, 0x64A),
+    "hebrew": span(0x5D0, 0x5EA),
+    "devanagari": span(0x915, 0x939),
+    "thai": span(0xE01, 0xE2E),
+    "armenian": span(0x561, 0x586),
+    "bengali": span(0x995, 0x9B9),
+    "georgian": span(0x10D0, 0x10F0),
+    "gujarati": span(0xA95, 0xAB9),
+    "khmer": span(0x1780, 0x17A2),
+    "malayalam": span(0xD15, 0xD39),
+    "myanmar": span(0x1000, 0x1021),
+    "sinhala": span(0xD9A, 0xDC6),
+    "tamil": span(0xB95, 0xBB9),
+    "telugu": span(0xC15, 0xC39),
+    MATHS: "∑∏∫∮√∂∞∈⇒ξζ(){}[]",
     PICTOGRAMS: "★☎☂☀☘☕✂✈✉✿❀❖❤➔➤♞♠♣⚓⚙⚑←↑→↓⚠♻",
     DRAWINGS: _EMOJI,
 }
@@ -70,7 +84,7 @@ def _scripts(path: Path) -> list[str]:
             characters = ("cmap" in font and font.getBestCmap()) or {}
     except TTLibError as error:
         raise CTRNetError(f"{path}: not a usable font ({error})") from error
-    scripts = [PICTOGRAMS, DRAWINGS] if NOT_LETTERS.search(path.stem) else ALPHABETS
+    scripts = [PICTOGRAMS, DRAWINGS, MATHS] if NOT_LETTERS.search(path.stem) else ALPHABETS
     return [
         script
         for script in scripts

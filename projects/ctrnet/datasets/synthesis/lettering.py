@@ -17,7 +17,9 @@ FONT_SIZE = 56
 LINES_PER_FONT = 4
 PICTURES = 2048
 HEAVIEST_OF = 16  # fonts
-SCRIPT_SHARES = {"latin": 60, "chinese": 24, "japanese": 3, "korean": 3}  # the others have 1.5
+SCRIPT_SHARES = {"latin": 60, "chinese": 24, "japanese": 3, "korean": 3} | dict.fromkeys(
+    ("cyrillic", "greek", "arabic", "hebrew", "devanagari", "thai"), 1.5
+)
 SQUARE_SCRIPTS = ("chinese", "japanese", "korean")
 JOINED_SCRIPTS = ("arabic", "devanagari")
 SIGNS = ("#{}", "@{}", "({})", '"{}"', "- {}", "{} -", "{} &", "# {}", "{}...", "{}!!", "{} / 2")
@@ -75,7 +77,7 @@ class Lettering:
 
     def __init__(self, fonts: Sequence[str], seed: int, short: float = 0, heavy: float = 0) -> None:
         self.families = font_families(tuple(fonts))
-        self.scripts = [s for s in self.families if s not in (PICTOGRAMS, DRAWINGS)]
+        self.scripts = [s for s in self.families if s in SCRIPT_SHARES]
         if not self.scripts:
             raise CTRNetError(f"no font with letters in {', '.join(fonts)}")
         self.seed, self.short, self.heavy = seed, short, heavy
@@ -84,7 +86,7 @@ class Lettering:
     def line(self, number: int) -> Line:
         """Each run of `LINES_PER_FONT` lines shares a font and a direction."""
         style = Chance(f"{self.seed} font {number // LINES_PER_FONT}")
-        (script,) = style.choices(self.scripts, [SCRIPT_SHARES.get(s, 1.5) for s in self.scripts])
+        (script,) = style.choices(self.scripts, [SCRIPT_SHARES[s] for s in self.scripts])
         font = self._font(style, script)
         if self.heavy and style.happens(self.heavy):
             fonts = (self._font(style, script) for _ in range(HEAVIEST_OF))
