@@ -92,3 +92,22 @@ def test_regions_hold_every_changed_pixel(height, width, seed):
     for start, end in rng.integers(0, (width, height), (4, 2, 2)).tolist():
         cv2.line(changed, start, end, 255)
     assert hard_mask(changed.shape, marked_regions(changed))[changed > 0].all()
+
+
+def test_a_red_pens_haze_goes_with_it_and_red_print_stays():
+    blank = np.full((200, 320, 3), (230, 225, 210), np.uint8)
+    blank[20:24, 16:300] = blank[106:110, 200:300] = (90, 0, 0)
+    blank[150:170, 40:300] = (240, 215, 205)  # a pale pink band, away from the pen
+    filled = blank.copy()
+    filled[96:106, 40:300] = (240, 220, 205)
+    filled[100:102, 40:300] = (200, 80, 90)
+
+    def on_paper(image):
+        pen = network(image)[1] * (image[:, 1:2] < 0.5)
+        return np.where(pen > 0, np.float32([240, 220, 205])[:, None, None] / 255, image), pen
+
+    erase = pipeline_of(on_paper, Settings(whole_page=10**6, grain=False), None)
+    result = erase(Frame(filled, "RGB")).frame.pixels
+    assert cv2.absdiff(result, blank)[98:104, 50:170].max() <= 2
+    assert np.array_equal(result[:80], blank[:80]) and np.array_equal(result[120:], blank[120:])
+    assert np.array_equal(result[107:110, 200:300], blank[107:110, 200:300])

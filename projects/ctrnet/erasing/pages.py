@@ -9,6 +9,7 @@ from ctrnet.erasing import grain
 from ctrnet.erasing.blending import Canvas, Layer, paste
 from ctrnet.erasing.eraser import OVERLAP, Eraser
 from ctrnet.erasing.tiles import as_input, is_blank, pad, reduce, tiles
+from ctrnet.erasing.traces import remove_haze
 from ctrnet.geometry import Box
 from ctrnet.io.frames import to_8_bits
 
@@ -59,6 +60,7 @@ class PageEraser(Eraser):
         visible[marks[(after - before).max(0) > FAINTEST]] = 1
         visible[0] = 0
         touched: np.ndarray = visible[marks]
+        remove_haze(before, after, touched)
         if factor > 1:  # enlarging spreads everything by a pixel
             touched, replaced = (cv2.dilate(plane, _NEIGHBOURS) for plane in (touched, replaced))
         lattice = np.zeros(whole.shape, bool)
