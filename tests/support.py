@@ -77,6 +77,10 @@ def worksheet(ink=(30, 45, 160)):
     return Worksheet(np.array(page.reduce(4)), np.array(blank))
 
 
+def rectangle(x0, y0, x1, y1):
+    return np.array([[x0, y0], [x1, y0], [x1, y1], [x0, y1]], float)
+
+
 def pixels(path):
     return np.asarray(Image.open(path))
 

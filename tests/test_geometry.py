@@ -7,10 +7,7 @@ from hypothesis import strategies as st
 from ctrnet.geometry import Box, hard_mask, soft_mask, thickness, without_repeats
 
 polygons = st.lists(st.tuples(*[st.floats(-40, 120)] * 2), min_size=3, max_size=14).map(np.array)
-
-
-def rectangle(x0, y0, x1, y1):
-    return np.array([[x0, y0], [x1, y0], [x1, y1], [x0, y1]], float)
+from support import rectangle
 
 
 def test_soft_mask_follows_the_papers_formula():

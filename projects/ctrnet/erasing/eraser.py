@@ -7,6 +7,7 @@ import numpy as np
 
 from ctrnet.erasing import grain, texture
 from ctrnet.erasing.blending import Canvas, Layer, paste
+from ctrnet.erasing.gaps import Gap, find_gap
 from ctrnet.erasing.tiles import Detector, Network, as_input, pad, reduce, tiles
 from ctrnet.erasing.windows import Settings, Window, plan
 from ctrnet.geometry import Box, hard_mask, rescale, soft_mask, thickness
@@ -32,10 +33,10 @@ class Eraser:
 
     def __call__(self, canvas: Canvas, polygons: list[np.ndarray]) -> None:
         windows = plan(canvas.image.shape, polygons, self.settings)
-        by_tile = [gaps for window in windows for gaps in self._erase(canvas, window)]
+        gaps = [gap for window in windows for gap in self._erase(canvas, window)]
         if self.detector:
-            for gaps in by_tile:
-                texture.lend(canvas, gaps, self.detector)
+            for gap in gaps:
+                texture.lend(canvas, gap, self.detector)
 
     def inputs(self, picture: np.ndarray, polygons: list[np.ndarray]) -> dict[str, np.ndarray]:
         """The network's inputs for a picture, padded to a size that it takes."""
@@ -51,7 +52,7 @@ class Eraser:
             inputs["structure"] = as_input(rtv(inputs["image"][0].transpose(1, 2, 0)))
         return inputs
 
-    def _erase(self, canvas: Canvas, window: Window) -> list[list[texture.Gap]]:
+    def _erase(self, canvas: Canvas, window: Window) -> list[Gap]:
         """Erase a window, and say where each tile's fill lacks texture."""
         canvas, gaps = canvas.view(window.box), []
         factor, settings = window.factor, self.settings
@@ -70,8 +71,8 @@ class Eraser:
                 paste(view, layer, core.within(tile))
                 if settings.grain and self.detector:
                     place = tile.times(factor).moved(*window.box[:2])
-                    found = texture.find_gaps(small[tile.slices], layer, core.within(tile), place)
-                    gaps.append(list(found))
+                    gap = find_gap(small[tile.slices], layer, core.within(tile), place)
+                    gaps += [gap] if gap else []
         return gaps
 
     def _run(

@@ -60,10 +60,10 @@ class Formula:
     def brackets(self, x: float) -> float:
         """A matrix, or a system of equations."""
         chance, rows = self.chance, self.chance.choice([1, 2, 2, 2, 3, 3])
-        left, right = chance.choice(["()", "()", "()", "[]", "{ ", "{ ", "{}", "||"])
+        pair = chance.choice(["()", "()", "()", "[]", "{ ", "{ ", "{}", "||"])
         size = 1.25 * rows + chance.uniform(0, 0.5), chance.uniform(1, 1.2 + 0.3 * rows)
-        x = self._tall(x, left, *size)
+        x = self._tall(x, pair[0], *size)
         for _ in range(chance.randint(1, 3)):
             drops = (1.25 * (row - (rows - 1) / 2) for row in range(rows))
             x = max(self.term(x, drop) for drop in drops) + 0.5 * self.em
-        return self._tall(x - 0.4 * self.em, right, *size)
+        return self._tall(x - 0.4 * self.em, pair[1], *size)
