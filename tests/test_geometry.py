@@ -5,9 +5,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from ctrnet.geometry import Box, hard_mask, soft_mask, thickness, without_repeats
+from support import rectangle
 
 polygons = st.lists(st.tuples(*[st.floats(-40, 120)] * 2), min_size=3, max_size=14).map(np.array)
-from support import rectangle
 
 
 def test_soft_mask_follows_the_papers_formula():

@@ -5,9 +5,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from ctrnet import CTRNetError
-from ctrnet.datasets.pages import PageSynthesiser, letterforms, real_ink
+from ctrnet.datasets.pages import PageSynthesiser, letterforms, real_ink, scripts
 from ctrnet.datasets.pages.pens import Pen
-from ctrnet.datasets.pages.sheet import stamp
+from ctrnet.datasets.pages.sheet import Sheet, stamp
 from ctrnet.datasets.synthesis.chance import Chance
 from ctrnet.datasets.synthetic import SyntheticPageDataset
 
@@ -35,6 +35,21 @@ def test_pages_repeat_and_differ_from_their_labels_where_the_strokes_are(supplie
         written += strokes.any()
     assert 40 < written < 78
     assert np.array_equal(other.scene(79).image, image)
+
+
+def test_rare_fonts_bring_other_scripts_and_formulas(supplies, monkeypatch):
+    printed, text = [], Sheet.text
+    monkeypatch.setattr(Sheet, "text", lambda *given: printed.append(given[3]) or text(*given))
+    pages = PageSynthesiser(**supplies, rare_fonts=supplies["fonts"], size=(160, 160))
+    for number in range(60):
+        pages.scene(number)
+    assert set(printed) & {"k=1"} and any(map(scripts.is_shaped, printed))
+
+
+@given(st.lists(st.sampled_from(sorted(scripts.SCRIPTS)), max_size=4), st.integers(0, 50))
+def test_words_of_joined_scripts_are_drawn_whole(names, index):
+    words = [scripts.vocabulary(name)[index] for name in names]
+    assert scripts.pieces(" ".join([*words, "1字"]))[::2] == [*words, "1"]
 
 
 def test_blank_and_grey_pages_are_so(supplies):

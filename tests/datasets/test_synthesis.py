@@ -1,3 +1,4 @@
+import cv2
 import numpy as np
 import pytest
 
@@ -73,6 +74,27 @@ def test_the_registered_data_sets_give_their_models_samples(materials, pairs):
     )
     counts = [crops[i]["data_samples"][0].count_nonzero() for i in range(40)]
     assert crops[0]["inputs"].shape == (3, 64, 64) and min(counts) == 0 < max(counts)
+
+
+def test_an_inset_brings_its_own_targets(tmp_path):
+    for name in ("all_images", "all_gts"):
+        (tmp_path / name).mkdir()
+    photo = np.full((200, 200, 3), 40, np.uint8)
+    photo[80:110, 50:150] = 220
+    cv2.imwrite(str(tmp_path / "all_images/a.png"), photo)
+    (tmp_path / "all_gts/a.txt").write_text("50,80,149,80,149,109,50,109")
+    plain, with_insets = (
+        TextDetectionDataset([str(tmp_path / "all_images")], 9, (128, 128), insets=share)
+        for share in (0, 1)
+    )
+    moved = 0
+    for index in range(20):
+        before, after = plain[index], with_insets[index]
+        covered = (before["inputs"] != after["inputs"]).any(0)[2::4, 2::4]
+        changed = (before["data_samples"] != after["data_samples"]).any(0)
+        assert covered.any() and covered[changed].all()
+        moved += int(changed.any())
+    assert moved > 10
 
 
 def test_heavy_lines_are_bolder(materials):

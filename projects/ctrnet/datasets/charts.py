@@ -86,6 +86,22 @@ def _arc(centre: np.ndarray, radius: float, start: float, stop: float, count: in
     return centre + radius * np.stack([np.cos(turn), np.sin(turn)], 1)
 
 
+def _shape(chart: Chart, centre: np.ndarray, radius: float, style: int) -> None:
+    """A dot, a ring, a box to tick, a star or the like, which must not pass for a character."""
+    chance = Chance(style)
+    corners, turn = chance.choice([3, 4, 4, 5, 6, 10, 32, 32, 32]), chance.choice([-0.5, 0.25])
+    rim = _arc(0 * centre, radius, turn * math.pi, (turn + 2) * math.pi, corners + 1)
+    rim[1::2] *= 0.45 if corners == 10 else 1
+    rim[:, 1] *= chance.choice([1, 1, chance.uniform(0.3, 1)])
+    colour = chance.choice([chart.pen, chance.colour_unlike(chart.paper, 50)])
+    if chance.happens(0.35):
+        chart.line(centre + rim, colour)
+        return
+    chart.fill(centre + rim, colour)
+    if chance.happens(0.3):
+        chart.fill(centre + rim * chance.uniform(0.15, 0.5), chart.paper)
+
+
 def _table(chart: Chart) -> None:
     """Cells, which may be ruled, banded, or coloured like a heat map."""
     chance, em = chart.chance, chart.em
@@ -106,20 +122,23 @@ def _table(chart: Chart) -> None:
     filled, align = chance.choice([0.1, 0.4, 1, 1]), chance.choice([-1, 0, 0, 1])
     for x in xs:
         kind = chance.choice(KINDS if cell[0] > 4 * em else KINDS[: 3 + 2 * (cell[0] > 3 * em)])
+        shapes = [chance.getrandbits(32) for _ in range(chance.choice([0, 0, 0, 0, 1, 4]))]
         for y in ys:
-            if chance.happens(filled):
+            if shapes:
+                _shape(chart, (x, y) + cell / 2, 0.33 * cell.min(), chance.choice(shapes))
+            elif chance.happens(filled):
                 at = (x, y) + cell / 2 + (align * (cell[0] / 2 - 0.4 * em), 0)
                 chart.label(kind, at, (-align, 0))
 
 
 def _markers(chart: Chart, points: np.ndarray) -> None:
     chance = chart.chance
-    colour, radius = chance.colour_unlike(chart.paper, 50), chart.em * chance.uniform(0.15, 0.5)
-    corners, turn = chance.choice([3, 4, 16, 16]), chance.choice([-0.5, 0.25]) * math.pi
+    radius, style = chart.em * chance.uniform(0.15, 0.5), chance.getrandbits(32)
     if chance.happens(0.5):
+        colour = chance.colour_unlike(chart.paper, 50)
         chart.line(points[points[:, 0].argsort()], colour, chance.randint(1, 2))
     for point in points:
-        chart.fill(_arc(point, radius, turn, turn + 2 * math.pi, corners + 1), colour)
+        _shape(chart, point, radius, style)
 
 
 def _plot(chart: Chart) -> None:
@@ -186,12 +205,22 @@ def _diagram(chart: Chart) -> None:
             chart.label(kind, place)
 
 
+def _pattern(chart: Chart) -> None:
+    """Rows of shapes, and no label."""
+    chance, pitch = chart.chance, chart.chance.log_uniform(16, 110)
+    styles = [chance.getrandbits(32) for _ in range(chance.choice([1, 3, 12]))]
+    for y in np.arange(pitch * chance.random(), chart.size[1], pitch * chance.uniform(1, 2.5)):
+        for x in np.arange(pitch * chance.random(), chart.size[0], pitch):
+            radius = pitch * chance.uniform(0.25, 0.45)
+            _shape(chart, np.array([x, y]), radius, chance.choice(styles))
+
+
 def chart(
     chance: Chance, fonts: Typefaces, shape: surfaces.Shape
 ) -> tuple[np.ndarray, list[np.ndarray]]:
     """An (H, W, 3) uint8 picture, drawn on a screen or photographed, and its labels' polygons."""
     drawn = Chart(chance, fonts, shape)
-    chance.choices([_table, _plot, _diagram], [4, 4, 2])[0](drawn)
+    chance.choices([_table, _plot, _diagram, _pattern], [3, 3, 2, 2])[0](drawn)
     if chance.happens(0.6):
         return drawn.image, drawn.polygons
     pair = np.stack([surfaces.planes(drawn.image)] * 2)

@@ -24,7 +24,7 @@ from ctrnet.geometry import Box, thickness
 Crop = tuple[np.ndarray, list[np.ndarray], list[bool]]  # image, polygons, which to ignore
 SMALLEST = 3.5  # lower letters are a texture
 INSET_HEIGHTS = (8, 28)
-PRINT, CHARTS = 0.16, 0.6  # the share of crops in print fonts, and of charts among those
+PRINT, CHARTS = 0.14, 0.55  # the share of crops in print fonts, and of charts among those
 
 
 def _recolour(chance: Chance, image: np.ndarray) -> np.ndarray:

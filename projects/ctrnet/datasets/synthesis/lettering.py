@@ -22,7 +22,20 @@ SCRIPT_SHARES = {"latin": 60, "chinese": 24, "japanese": 3, "korean": 3} | dict.
 )
 SQUARE_SCRIPTS = ("chinese", "japanese", "korean")
 JOINED_SCRIPTS = ("arabic", "devanagari")
-SIGNS = ['#{0}', '@{0}', '({0})', '"{0}"', '- {0}', '{0} -- {0}', '{0} &', '# {0}', '{0}...', '{0}!!', '{0}_{0}', '{0} = 2']
+SIGNS = [
+    "#{0}",
+    "@{0}",
+    "({0})",
+    '"{0}"',
+    "- {0}",
+    "{0} -- {0}",
+    "{0} &",
+    "# {0}",
+    "{0}...",
+    "{0}!!",
+    "{0}_{0}",
+    "{0} = 2",
+]
 ENGLISH = "eeeeeeeetttttaaaaaaooooooiiiiinnnnnsssssrrrrrhhhlllddcccuummppffggwwyybbvkxjqz"
 
 
