@@ -1,22 +1,31 @@
 #!/usr/bin/env bash
 # Usage: tools/fetch_fonts.sh [DIR]
 # Unpack the fonts that the shipped weights were trained on, a folder a package (default DIR:
-# data/fonts). It needs Debian 12's apt, npm and fonttools, installs nothing, and fetches about 1 GB.
+# data/fonts), with more Arabic faces for worksheets in fonts-arabic beside it. It needs Debian 12's
+# apt, npm and fonttools, installs nothing, and fetches about 1 GB.
 set -euo pipefail
 mkdir -p "${1:-data/fonts}"
 cd "${1:-data/fonts}"
 
+debian() {
+    local package=$1 folder=$2
+    [ -d "$folder" ] && return
+    apt-get download "$package"
+    dpkg-deb --extract "$package"_*.deb "$folder"
+    rm "$package"_*.deb
+    find "$folder" ! -type d \( -type l -o ! -iname '*.[ot]t[fc]' \) -delete
+}
 for package in texlive-fonts-extra fonts-{noto-core,noto-cjk,noto-cjk-extra,urw-base35,dejavu-core,dejavu-extra} \
     fonts-{liberation2,lmodern,crosextra-carlito,sil-andika,comic-neue,symbola} \
     fonts-arphic-{ukai,uming,gbsn00lp,gkai00mp} fonts-{lxgw-wenkai,wqy-microhei,wqy-zenhei,smiley-sans,kiloji,seto} \
     fonts-{lobster,cabinsketch,dancingscript,kaushanscript,bebas-neue} \
     fonts-{dkg-handwriting,breip,bwht,femkeklaver,sjfonts,humor-sans,rufscript,kristi}; do
-    [ -d "$package" ] && continue
-    apt-get download "$package"
-    dpkg-deb --extract "$package"_*.deb "$package"
-    rm "$package"_*.deb
-    find "$package" ! -type d \( -type l -o ! -iname '*.[ot]t[fc]' \) -delete
+    debian "$package" "$package"
 done
+mkdir -p ../fonts-arabic/nastaliq
+debian fonts-hosny-amiri ../fonts-arabic/book
+debian fonts-kacst ../fonts-arabic/kacst
+find fonts-noto-core -name 'NotoNastaliq*' -exec cp {} ../fonts-arabic/nastaliq \;
 
 # Google Fonts, as Fontsource packs them.
 google() {

@@ -19,7 +19,8 @@ training_materials = dict(
     ),
     rare_fonts=_fonts(
         "fonts-noto-core fonts-noto-core fonts-noto-core fonts-dejavu-core fonts-lmodern "
-        "fonts-symbola texlive-fonts-extra"
+        "fonts-symbola texlive-fonts-extra ../fonts-arabic/book ../fonts-arabic/book "
+        "../fonts-arabic/kacst ../fonts-arabic/nastaliq"
     ),
     # No Kai face, though pupils imitate it: schoolbooks are printed in it.
     hand_fonts=_fonts(

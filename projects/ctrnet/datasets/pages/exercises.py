@@ -1,22 +1,23 @@
 """Laying out a worksheet: rows of text with blanks, sums, formulas, tables, figures and ruling."""
 
+from collections.abc import Callable
 from dataclasses import replace
 
 import numpy as np
 
 from ctrnet.datasets.clipart import ClipArt
 from ctrnet.datasets.pages import figures, wording
-from ctrnet.datasets.pages.maths import Formula
-from ctrnet.datasets.pages.scripts import SCRIPTS
 from ctrnet.datasets.pages.sheet import Blank, Sheet, Style
 from ctrnet.datasets.pages.typefaces import Typefaces
 from ctrnet.datasets.photos import Photos
 from ctrnet.datasets.synthesis.chance import Chance
-from ctrnet.datasets.synthesis.fonts import DRAWINGS, MATHS, PICTOGRAMS
+from ctrnet.datasets.synthesis.fonts import DRAWINGS
 
 
 class Printer:
     """Fills a sheet from top to bottom. Each kind of exercise starts at y and returns its end."""
+
+    large_figures: tuple[str, ...] = ("diagram", "diagram", "diagram", "graph")
 
     def __init__(
         self,
@@ -26,10 +27,9 @@ class Printer:
         photos: Photos,
         script: str,
         art: ClipArt | None = None,
-        rare: Typefaces | None = None,
     ) -> None:
         self.chance, self.sheet, self.fonts, self.photos = chance, sheet, fonts, photos
-        self.script, self.em, self.art, self.rare = script, sheet.em, art, rare
+        self.script, self.em, self.art = script, sheet.em, art
         self.body, self.other = self._style(), self._style()
         self.leading = self.em * chance.log_uniform(1.25, 2.6)
         self.left = self.em * chance.uniform(-3, 3)
@@ -40,13 +40,10 @@ class Printer:
         shared = self.script == "chinese" and chance.happens(0.4)
         tracking = chance.choice([0, 0, 0, chance.uniform(-0.03, 0.2)])
         latin = chinese if shared else self.fonts.pick(chance, "latin")
-        shaped = (
-            self.rare.pick(chance, self.script) if self.rare and self.script in SCRIPTS else None
-        )
-        return Style(latin, chinese, self.em, tracking, chance.happens(0.07), shaped)
+        return Style(latin, chinese, self.em, tracking, chance.happens(0.07))
 
-    def fill(self) -> None:
-        shares = {
+    def shares(self) -> dict[Callable[[float], float], float]:
+        return {
             self.prose: 10,
             self.sums: 4,
             self.formulas: 2,
@@ -56,12 +53,9 @@ class Printer:
             self.heading: 1.5,
             self.space: 2,
         }
-        if self.rare:
-            shares |= {
-                self.display: 2 * self.rare.has(MATHS),
-                self.options: self.rare.has(PICTOGRAMS),
-            }
-        y = self.em * self.chance.uniform(-2, 1)
+
+    def fill(self) -> None:
+        shares, y = self.shares(), self.em * self.chance.uniform(-2, 1)
         while y < self.sheet.height:
             y = self.chance.choices(list(shares), list(shares.values()))[0](y)
 
@@ -136,26 +130,6 @@ class Printer:
                 x = self._blank(x, y, chance.choice(["none", "line"])) + em
         return y + em
 
-    def display(self, y: float) -> float:
-        assert self.rare
-        font, middle = self.rare.pick(self.chance, MATHS), y + 2.8 * self.em
-        Formula(self.chance, self.sheet, middle, self.other, font).fill(self.left)
-        return middle + 2 * self.em
-
-    def options(self, y: float) -> float:
-        """Words after boxes to tick, printed ticks and other signs."""
-        assert self.rare
-        chance, sheet = self.chance, self.sheet
-        signs = replace(self.body, chinese=self.rare.pick(chance, PICTOGRAMS))
-        for _ in range(chance.randint(1, 3)):
-            x, y = self.left, y + self.leading
-            while x < sheet.width:
-                sheet.blanks += [Blank(x, y, self.em, "choice")] * chance.happens(0.15)
-                x = sheet.text(x, y, chance.choice(wording.SIGNS) + " ", signs)
-                for _ in range(chance.randint(0, 2)):
-                    x = sheet.text(x, y, wording.token(chance, self.script), self.body)
-        return y
-
     def table(self, y: float) -> float:
         chance, sheet, em = self.chance, self.sheet, self.em
         width, height = em * chance.log_uniform(1.4, 6), em * chance.uniform(1.3, 2.4)
@@ -181,9 +155,8 @@ class Printer:
         chance, sheet = self.chance, self.sheet
         x, y, side = self.left, y + 0.8 * self.em, self.em * chance.log_uniform(1.2, 8)
         kinds = ["shape", "picture"] + ["drawing"] * 3 * self.fonts.has(DRAWINGS)
-        kinds += ["diagram", "diagram", "diagram", "graph"] * (side > 2.5 * self.em)
+        kinds += self.large_figures * (side > 2.5 * self.em)
         kinds += ["illustration"] * 8 * bool(self.art)
-        kinds += ["plot"] * 3 * bool(self.rare and side > 2.5 * self.em)
         while x < sheet.width:
             place = chance, sheet, x, y, side
             match chance.choice(kinds):

@@ -37,6 +37,11 @@ def _label(sheet: Sheet, centre: np.ndarray, text: str, style: Style) -> None:
     )
 
 
+def bubble(sheet: Sheet, centre: np.ndarray, size: np.ndarray, name: str, style: Style) -> None:
+    sheet.line(centre + (_ring(32) - 0.5) * size, style.accent, closed=True)
+    _label(sheet, centre, name, style)
+
+
 def shape(chance: Chance, sheet: Sheet, x: float, y: float, side: float) -> np.ndarray:
     """A plain shape, outlined or coloured. Returns its corners."""
     points, coloured = _outline(chance) * side + (x, y), chance.happens(0.45)

@@ -10,6 +10,7 @@ from ctrnet.datasets.clipart import ClipArt
 from ctrnet.datasets.pages import marks, paper
 from ctrnet.datasets.pages.exercises import Printer
 from ctrnet.datasets.pages.pens import Pen
+from ctrnet.datasets.pages.rare import RarePrinter
 from ctrnet.datasets.pages.scripts import SCRIPTS
 from ctrnet.datasets.pages.sheet import Sheet
 from ctrnet.datasets.pages.typefaces import Typefaces
@@ -88,8 +89,7 @@ class PageSynthesiser:
         grey: The share of pictures without colour.
         skew: The deviation of the shear and stretch that a camera held at an angle gives.
         drawings: Folders of clip art, for illustrations.
-        rare_fonts: Folders of fonts for print that is easily taken for handwriting: other
-            scripts, displayed formulas and signs. With them, pages get dot plots too.
+        rare_fonts: Folders of fonts for `RarePrinter`; without any, pages have none of its print.
     """
 
     def __init__(
@@ -129,7 +129,8 @@ class PageSynthesiser:
         script = "chinese" if self.fonts.has("chinese") and chance.happens(0.55) else "latin"
         if self.scripts and chance.happens(OTHER_SCRIPTS):
             (script,) = chance.choices(self.scripts, [SCRIPTS[s].share for s in self.scripts])
-        Printer(chance, sheet, self.fonts, self.photos, script, self.art, self.rare).fill()
+        usual = chance, sheet, self.fonts, self.photos, script, self.art
+        (RarePrinter(*usual, rare=self.rare) if self.rare else Printer(*usual)).fill()
 
         pair = np.stack([self._printed(chance, sheet, view, digital)] * 2)
         if not chance.happens(self.blank):

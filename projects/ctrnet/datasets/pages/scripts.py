@@ -15,7 +15,7 @@ class Script(NamedTuple):
 
 
 SCRIPTS = {
-    "arabic": Script(share=12),
+    "arabic": Script(share=18),
     "armenian": Script(),
     "bengali": Script(span(0x9BE, 0x9CD), 2),
     "devanagari": Script(span(0x93E, 0x94D), 2),

@@ -26,7 +26,7 @@ def _rows(encoding: str, first: int, last: int) -> str:
 
 
 PICTOGRAMS, DRAWINGS = "pictograms", "drawings"  # set beside text, and never erased
-MATHS = "maths"
+MATHS, MUSIC = "maths", "music"
 # Weather, plants, food, sport, buildings, animals, people, things, faces, vehicles and ornaments.
 _EMOJI = "".join(
     span(first, last)
@@ -66,6 +66,7 @@ ALPHABETS = {
     "tamil": span(0xB95, 0xBB9),
     "telugu": span(0xC15, 0xC39),
     MATHS: "∑∏∫∮√∂∞∈⇒ξζ(){}[]",
+    MUSIC: "\U0001d11e\U0001d122\U0001d15f\U0001d13d♯♫",
     PICTOGRAMS: "★☎☂☀☘☕✂✈✉✿❀❖❤➔➤♞♠♣⚓⚙⚑←↑→↓⚠♻",
     DRAWINGS: _EMOJI,
 }
@@ -84,7 +85,7 @@ def _scripts(path: Path) -> list[str]:
             characters = ("cmap" in font and font.getBestCmap()) or {}
     except TTLibError as error:
         raise CTRNetError(f"{path}: not a usable font ({error})") from error
-    scripts = [PICTOGRAMS, DRAWINGS, MATHS] if NOT_LETTERS.search(path.stem) else ALPHABETS
+    scripts = [PICTOGRAMS, DRAWINGS, MATHS, MUSIC] if NOT_LETTERS.search(path.stem) else ALPHABETS
     return [
         script
         for script in scripts

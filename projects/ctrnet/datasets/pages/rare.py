@@ -1,0 +1,76 @@
+"""Print that is rare on worksheets, and is taken for handwriting unless it is learnt."""
+
+from collections.abc import Callable
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+
+from ctrnet.datasets.pages import figures, wording
+from ctrnet.datasets.pages.exercises import Printer
+from ctrnet.datasets.pages.maths import Formula
+from ctrnet.datasets.pages.music import stave
+from ctrnet.datasets.pages.scripts import SCRIPTS
+from ctrnet.datasets.pages.sheet import Blank, Style
+from ctrnet.datasets.pages.typefaces import Typefaces
+from ctrnet.datasets.synthesis.fonts import MATHS, MUSIC, PICTOGRAMS
+
+
+class RarePrinter(Printer):
+    """Also prints `SCRIPTS`, displayed formulas, signs, answer rings, music and dot plots."""
+
+    large_figures = (*Printer.large_figures, "plot", "plot", "plot")
+
+    def __init__(self, *usual: Any, rare: Typefaces) -> None:
+        self.rare = rare
+        super().__init__(*usual)
+
+    def _style(self) -> Style:
+        shaped = self.rare.pick(self.chance, self.script) if self.script in SCRIPTS else None
+        return replace(super()._style(), shaped=shaped)
+
+    def shares(self) -> dict[Callable[[float], float], float]:
+        return super().shares() | {
+            self.display: 1.7 * self.rare.has(MATHS),
+            self.options: 0.7 * self.rare.has(PICTOGRAMS),
+            self.bubbles: 0.8,
+            self.music: 0.6 * self.rare.has(MUSIC),
+        }
+
+    def display(self, y: float) -> float:
+        font, middle = self.rare.pick(self.chance, MATHS), y + 2.8 * self.em
+        Formula(self.chance, self.sheet, middle, self.other, font).fill(self.left)
+        return middle + 2 * self.em
+
+    def options(self, y: float) -> float:
+        """Words after boxes to tick, printed ticks and other signs."""
+        chance, sheet = self.chance, self.sheet
+        signs = replace(self.body, chinese=self.rare.pick(chance, PICTOGRAMS))
+        for _ in range(chance.randint(1, 3)):
+            x, y = self.left, y + self.leading
+            while x < sheet.width:
+                sheet.blanks += [Blank(x, y, self.em, "choice")] * chance.happens(0.15)
+                x = sheet.text(x, y, chance.choice(wording.SIGNS) + " ", signs)
+                for _ in range(chance.randint(0, 2)):
+                    x = sheet.text(x, y, wording.token(chance, self.script), self.body)
+        return y
+
+    def bubbles(self, y: float) -> float:
+        """Rings to fill in, as on an answer sheet."""
+        chance, sheet, em = self.chance, self.sheet, self.em
+        size = em * chance.uniform(0.9, 1.6) * np.array([chance.choice([1, 1, 1.4]), 1])
+        names, worded = chance.choice(["ABCD", "abcd", "12345", "    "]), chance.happens(0.4)
+        style, gap = replace(self.body, size=em * chance.randint(2, 3) // 3), chance.uniform(1.1, 2)
+        for _ in range(chance.randint(1, 4)):
+            x, y = self.left, y + max(self.leading, 1.15 * size[1])
+            for name in names * 12:
+                figures.bubble(sheet, np.array([x, y - 0.35 * em]), size, name, style)
+                x += size[0] * gap
+                if worded:
+                    x = sheet.text(x, y, wording.token(chance, self.script), self.body) + size[0]
+                if x > sheet.width:
+                    break
+        return y + em / 2
+
+    def music(self, y: float) -> float:
+        return stave(self.chance, self.sheet, self.left, y, self.rare.pick(self.chance, MUSIC))
