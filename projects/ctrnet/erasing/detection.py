@@ -7,15 +7,14 @@ import cv2
 import numpy as np
 import shapely
 
-from ctrnet.erasing.maps import HINT, Pyramid, text_maps
+from ctrnet.erasing.doubts import CLEAR
+from ctrnet.erasing.maps import Pyramid, text_maps
 from ctrnet.erasing.regions import STRIDE, Found, find_regions, score_inside
 from ctrnet.erasing.tiles import Network
-from ctrnet.erasing.windows import Settings, plan
 from ctrnet.geometry import Box, as_shape, hard_mask, rescale, thickness, widen, without_repeats
 
 USUAL_SIDE, MAX_SCORE, CERTAIN = 600, 0.85, 0.97
-SMALLEST, SMALL_PRINT = 4, 18  # letter heights, in pixels
-CLEAR = 0.9  # a score that needs no closer look
+SMALLEST, TINY, SMALL = 4, 12, 32  # letter heights, in pixels
 SCRAPS = 0.2  # of a blob's area
 WORD_LENGTH = 1.5  # in letter heights; a shorter region is a lone character, or an icon
 LARGE, HUGE = 0.03, 0.1  # of the picture's area
@@ -55,7 +54,7 @@ class PANDetector:
         heights: The letter heights that count on each level.
         edge: The text probability at a word's outline.
         margin: Added around each word, in letter heights, for its shadow.
-        closer_look: Look again, enlarged, where there may be small print.
+        closer_look: Look again, enlarged, where small text is in doubt.
         skim_from: In an image of more pixels, the finest level is searched only near hints.
     """
 
@@ -76,7 +75,7 @@ class PANDetector:
         pyramid, top = Pyramid(self.network, image, self.skim_from), 0
         while min(pyramid.image(top).shape[:2]) > self.heights[1]:
             top += 1
-        polygons = self._closer_look(image, pyramid.maps(0)) if self.closer_look else []
+        polygons = self._closer_look(pyramid) if self.closer_look else []
         settled = list[np.ndarray]()
         for index in range(top + 1):
             factor, shape, maps = 2**index, pyramid.image(index).shape, pyramid.maps(index).copy()
@@ -122,9 +121,13 @@ class PANDetector:
         """The mean of a score and the better one from the levels above and below.
 
         Letters are letters at any size. An object tends to pass for one at a single size.
+        Small ones have no level above that could see them, so only a closer look can object.
         """
         if thickness(polygon) < self.confirm_from:
-            return score
+            if index or score >= CLEAR or not self.closer_look:
+                return score
+            closer = score_inside(pyramid.maps(-1)[0], rescale(polygon, 2 / STRIDE))
+            return (score + closer) / 2 if closer else score
         others = [other for other in (index - 1, index + 1) if other >= 0]
         seen = (
             score_inside(pyramid.maps(i)[0], rescale(polygon, 2 ** (index - i) / STRIDE))
@@ -149,25 +152,14 @@ class PANDetector:
                 accepted.append(region)
         return accepted
 
-    def _closer_look(self, image: np.ndarray, maps: np.ndarray) -> list[np.ndarray]:
-        """Small print leaves only a faint trace in the maps. Look again, at twice the size."""
-        hints, polygons = [], []
-        unbroken = np.stack([maps[0], np.zeros_like(maps[0])])  # with no kernels to part them
-        for polygon, score in find_regions(unbroken, HINT):
-            height = thickness(polygon)
-            if (
-                score < CLEAR
-                and height < SMALL_PRINT
-                and as_shape(polygon).area > 2 * max(height, 6) ** 2
-            ):
-                hints.append(polygon)
-        for window in plan(image.shape, hints, Settings(margin=16)):
-            crop = cv2.resize(
-                image[window.box.slices], None, fx=2, fy=2, interpolation=cv2.INTER_CUBIC
-            )
-            for polygon, score in find_regions(text_maps(self.network, crop), self.edge):
-                if score >= self.sure and SMALLEST <= thickness(polygon) / 2 <= SMALL_PRINT:
-                    polygons += widen(rescale(polygon, 0.5) + window.box[:2], 0.1)
+    def _closer_look(self, pyramid: Pyramid) -> list[np.ndarray]:
+        """The small words that are plain at twice the size. A lone sign may be an icon."""
+        polygons = []
+        for polygon, score in find_regions(pyramid.maps(-1), self.edge):
+            height, word = thickness(polygon) / 2, _is_word(polygon)
+            needed = (self.sure if height < TINY else CLEAR) if word else CERTAIN
+            if score >= needed and SMALLEST <= height <= (SMALL if word else TINY):
+                polygons += widen(rescale(polygon, 0.5), 0.1)
         return polygons
 
     def _needed(self, shape: tuple[int, ...], factor: float) -> float:

@@ -3,12 +3,12 @@
 import cv2
 import numpy as np
 
+from ctrnet.erasing.doubts import HINT, doubts
 from ctrnet.erasing.regions import STRIDE
 from ctrnet.erasing.tiles import Network, as_input, is_blank, pad, reduce, tiles
 from ctrnet.geometry import Box
 
 TILE, OVERLAP = 768, 32
-HINT = 0.15  # the text probability that earns a closer look
 
 
 def text_maps(network: Network, image: np.ndarray) -> np.ndarray:
@@ -43,8 +43,21 @@ def maps_near_hints(network: Network, image: np.ndarray, halved: np.ndarray) -> 
     return maps
 
 
+def enlarged_maps(network: Network, image: np.ndarray, maps: np.ndarray) -> np.ndarray:
+    """The maps of the image at twice its size, computed only where its own leave doubt."""
+    doubled = np.zeros((len(maps), *Box.of(maps[0].shape).times(2).shape), np.float32)
+    for box in doubts(maps[0]):
+        crop = cv2.resize(image[box.times(STRIDE).slices], None, None, 2, 2, cv2.INTER_CUBIC)
+        part = text_maps(network, crop)
+        place = doubled[: len(part), *Box.of(part[0].shape).moved(*box.times(2)[:2]).slices]
+        np.copyto(place, part, where=part[0] > place[0])
+    return doubled
+
+
 class Pyramid:
     """An image's maps at full size (level 0), half size and so on, each computed when first asked.
+
+    Level -1 is at twice the size, and is 0 wherever level 0 leaves no doubt.
 
     Args:
         skim_from: In an image of more pixels, level 0 is searched only near level 1's hints.
@@ -61,9 +74,12 @@ class Pyramid:
 
     def maps(self, level: int) -> np.ndarray:
         if level not in self._maps:
-            self._maps[level] = (
-                maps_near_hints(self.network, self.image(0), self.maps(1))
-                if self.skim and level == 0
-                else text_maps(self.network, self.image(level))
-            )
+            self._maps[level] = self._compute(level)
         return self._maps[level]
+
+    def _compute(self, level: int) -> np.ndarray:
+        if level < 0:
+            return enlarged_maps(self.network, self.image(0), self.maps(0))
+        if level == 0 and self.skim:
+            return maps_near_hints(self.network, self.image(0), self.maps(1))
+        return text_maps(self.network, self.image(level))
