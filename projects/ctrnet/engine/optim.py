@@ -3,7 +3,9 @@
 import re
 from collections.abc import Iterator
 from contextlib import contextmanager
+from functools import partial
 from typing import Any
+from unittest.mock import patch
 
 import torch
 from mmagic.registry import HOOKS, OPTIM_WRAPPERS, OPTIMIZERS
@@ -11,12 +13,27 @@ from mmengine.device import get_device
 from mmengine.hooks import Hook
 from mmengine.optim import OptimWrapper
 from mmengine.runner import Runner
-from timm.optim import Muon
+from timm.optim import muon
 from torch import nn
 
+from ctrnet.models.graphs import has_fast_bfloat16
 from ctrnet.models.layers import exempt_from_autocast
 
-OPTIMIZERS.register_module("TimmMuon", module=Muon)
+
+def _bfloat16_pays() -> bool:
+    """A processor without it emulates it, many times slower than float32."""
+    return get_device() != "cpu" or has_fast_bfloat16()
+
+
+@OPTIMIZERS.register_module()
+class TimmMuon(muon.Muon):
+    """timm's, which has no option to leave bfloat16."""
+
+    def step(self, closure: Any = None) -> Any:
+        dtype = torch.bfloat16 if _bfloat16_pays() else torch.float32
+        orthogonalise = partial(muon.zeropower_via_newtonschulz, dtype=dtype)
+        with patch.object(muon, "zeropower_via_newtonschulz", orthogonalise):
+            return super().step(closure)
 
 
 def keep_depthwise_in_float32(model: nn.Module) -> None:
@@ -32,11 +49,12 @@ def keep_depthwise_in_float32(model: nn.Module) -> None:
 
 @OPTIM_WRAPPERS.register_module()
 class BFloat16OptimWrapper(OptimWrapper):
-    """Run the forward pass in bfloat16, which needs no loss scaling."""
+    """Run the forward pass in bfloat16, which needs no loss scaling, if the device has it."""
 
     @contextmanager
     def optim_context(self, model: torch.nn.Module) -> Iterator[None]:
-        with super().optim_context(model), torch.autocast(get_device(), torch.bfloat16):
+        autocast = torch.autocast(get_device(), torch.bfloat16, _bfloat16_pays())
+        with super().optim_context(model), autocast:
             yield
 
 
