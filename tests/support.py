@@ -1,5 +1,7 @@
 """Pictures, paths and configs that several tests use."""
 
+import runpy
+import sys
 from pathlib import Path
 from typing import NamedTuple
 
@@ -132,3 +134,8 @@ def tiny(config, data_root, work_dir, steps=2):
     if cfg.train_dataloader.dataset.rtv_cache:
         cfg.train_dataloader.dataset.rtv_cache = str(Path(data_root, "rtv"))
     return cfg
+
+
+def tool(name, monkeypatch, *arguments):
+    monkeypatch.setattr(sys, "argv", [name, *map(str, arguments)])
+    runpy.run_path(str(ROOT / "tools" / name), run_name="__main__")

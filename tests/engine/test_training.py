@@ -1,6 +1,4 @@
 import json
-import runpy
-import sys
 from pathlib import Path
 
 import pytest
@@ -8,17 +6,12 @@ import torch
 from mmengine import Config
 
 import ctrnet
-from ctrnet.engine import stages
+from ctrnet.engine import optim, stages
 from ctrnet.io.weights import SHIPPED, read_pickled, read_weights
-from support import ROOT, pixels, tiny
+from support import ROOT, pixels, tiny, tool
 
 pytestmark = pytest.mark.usefixtures("registered")
 ABLATIONS = sorted(f"ablations/{path.name}" for path in (ROOT / "configs/ablations").glob("*.py"))
-
-
-def tool(name, monkeypatch, *arguments):
-    monkeypatch.setattr(sys, "argv", [name, *map(str, arguments)])
-    runpy.run_path(str(ROOT / "tools" / name), run_name="__main__")
 
 
 def joint_only(pairs, work_dir, config="ctrnet_enstext.py", steps=2):
@@ -77,7 +70,8 @@ def test_one_command_runs_every_stage_and_the_results_work(
         tool("train.py", monkeypatch, config)
 
 
-def test_given_checkpoints_replace_their_stages(pairs, tmp_path):
+def test_given_checkpoints_replace_their_stages(pairs, tmp_path, monkeypatch):
+    monkeypatch.setattr(optim, "has_fast_bfloat16", lambda: True)  # so that `amp` acts anywhere
     structure = stages.train(tiny("ctrnet_enstext.py", pairs, tmp_path / "one"), only="structure")
     cfg = tiny("ctrnet_enstext.py", pairs, tmp_path / "two")
     cfg.stages.pan.checkpoint, cfg.stages.structure.checkpoint = "pan_lite", structure
@@ -172,15 +166,15 @@ def test_the_document_model_fine_tunes_on_exam_papers(pairs, tmp_path):
     assert {"ink_left", "detected/com/psnr"} <= set(figures)
 
 
-@pytest.mark.parametrize("name", SHIPPED)
+@pytest.mark.parametrize("recipe", [*SHIPPED, "tuning/pan_lite", "tuning/document"])
 def test_shipped_weights_continue_training_from_their_config(
-    materials, clipart, pairs, tmp_path, name
+    materials, clipart, pairs, tmp_path, recipe
 ):
-    cfg = Config.fromfile(ROOT / f"configs/{name}.py")
+    cfg, name = Config.fromfile(ROOT / f"configs/{recipe}.py"), Path(recipe).name
     pages = {"hand_fonts": materials["fonts"], "strokes": None, "ink": [], "drawings": clipart}
     data = {
         "lite": materials,
-        "document": {**materials, **pages},
+        "document": {**materials, **pages, "rare_fonts": materials["fonts"]},
         "pan_lite": {
             "photos": [str(pairs / "train/all_images")],
             "synthesiser": materials,
