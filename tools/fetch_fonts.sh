@@ -1,7 +1,7 @@
 #!/usr/bin/env bash
 # Usage: tools/fetch_fonts.sh [DIR]
 # Unpack the fonts that the shipped weights were trained on, a folder a package (default DIR:
-# data/fonts), with more Arabic faces for worksheets in fonts-arabic beside it. It needs Debian 12's
+# data/fonts), with those that only worksheets use in fonts-pages beside it. It needs Debian 12's
 # apt, npm and fonttools, installs nothing, and fetches about 1 GB.
 set -euo pipefail
 mkdir -p "${1:-data/fonts}"
@@ -22,10 +22,10 @@ for package in texlive-fonts-extra fonts-{noto-core,noto-cjk,noto-cjk-extra,urw-
     fonts-{dkg-handwriting,breip,bwht,femkeklaver,sjfonts,humor-sans,rufscript,kristi}; do
     debian "$package" "$package"
 done
-mkdir -p ../fonts-arabic/nastaliq
-debian fonts-hosny-amiri ../fonts-arabic/book
-debian fonts-kacst ../fonts-arabic/kacst
-find fonts-noto-core -name 'NotoNastaliq*' -exec cp {} ../fonts-arabic/nastaliq \;
+mkdir -p ../fonts-pages/nastaliq
+debian fonts-hosny-amiri ../fonts-pages/amiri
+debian fonts-kacst ../fonts-pages/kacst
+find fonts-noto-core -name 'NotoNastaliq*' -exec cp {} ../fonts-pages/nastaliq \;
 
 # Google Fonts, as Fontsource packs them.
 google() {
@@ -45,6 +45,12 @@ google hand latin annie-use-your-telescope architects-daughter bad-script caveat
     indie-flower mansalva nanum-brush-script nanum-pen-script neucha oooh-baby reenie-beanie rock-salt \
     schoolbell sue-ellen-francisco swanky-and-moo-moo the-girl-next-door whisper yomogi
 google hand chinese-simplified long-cang liu-jian-mao-cao
+google ../fonts-pages/hand latin beth-ellen caramel coming-soon crafty-girls dawning-of-a-new-day east-sea-dokdo \
+    gamja-flower give-you-glory grape-nuts gveret-levin hi-melody hurricane just-me-again-down-here \
+    la-belle-aurore licorice loved-by-the-king mynerve nothing-you-could-do over-the-rainbow sedgwick-ave \
+    single-day slackside-one solitreo square-peg sunshiney vujahday-script waiting-for-the-sunrise zeyada
+google ../fonts-pages/school latin edu-nsw-act-foundation edu-qld-beginner edu-vic-wa-nt-beginner mali \
+    marck-script playpen-sans short-stack
 google hand-held-out latin kalam shadows-into-light patrick-hand ms-madi
 google hand-held-out chinese-simplified zhi-mang-xing
 google calligraphic latin alex-brush allura berkshire-swash cookie courgette damion grand-hotel great-vibes \

@@ -69,6 +69,16 @@ def test_real_ink_is_cut_from_the_paper_and_not_the_desk(supplies):
     assert len(words) == 2 and all(200 < w.shape[1] < 225 and w.max() == 255 for w in words)
 
 
+def test_scanned_digits_become_paths_on_the_baseline(tmp_path):
+    scans = np.zeros((10, 28, 28), np.uint8)
+    scans[:, 4:24, 13:16] = scans[7, 4:7, 4:16] = 255
+    rows = np.column_stack([scans.reshape(10, -1), range(10)])
+    np.savetxt(path := tmp_path / "digits.csv.gz", rows, "%d", ",")
+    one, seven = (letterforms.scanned(Chance("a"), str(path), digit) for digit in (1, 7))
+    assert np.ptp(one.points[:, 0]) < 0.1 < 0.3 < np.ptp(seven.points[:, 0]) < seven.advance
+    assert seven.points[:, 1].max() == 0 and -0.9 < seven.points[:, 1].min() < -0.6
+
+
 def test_recorded_strokes_keep_their_order(tmp_path):
     (path := tmp_path / "a.tdic").write_text("十\n:2\n2 (0 150) (300 150)\n2 (150 0) (150 300)\n")
     form = letterforms.recorded(Chance(0), str(path))

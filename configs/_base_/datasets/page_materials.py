@@ -15,19 +15,20 @@ training_materials = dict(
         "fonts-noto-cjk fonts-noto-cjk fonts-noto-cjk-extra fonts-arphic-uming fonts-arphic-ukai "
         "fonts-arphic-gkai00mp fonts-arphic-gbsn00lp fonts-arphic-gbsn00lp fonts-wqy-zenhei "
         "texlive-fonts-extra texlive-fonts-extra texlive-fonts-extra calligraphic "
-        "fonts-arphic-ukai fonts-arphic-gkai00mp"
+        "fonts-arphic-ukai fonts-arphic-gkai00mp ../fonts-pages/school"
     ),
     rare_fonts=_fonts(
         "fonts-noto-core fonts-noto-core fonts-noto-core fonts-dejavu-core fonts-lmodern "
-        "fonts-symbola texlive-fonts-extra ../fonts-arabic/book ../fonts-arabic/book "
-        "../fonts-arabic/kacst ../fonts-arabic/nastaliq"
+        "fonts-symbola texlive-fonts-extra ../fonts-pages/amiri ../fonts-pages/amiri "
+        "../fonts-pages/kacst ../fonts-pages/nastaliq"
     ),
     # No Kai face, though pupils imitate it: schoolbooks are printed in it.
     hand_fonts=_fonts(
         "hand hand hand hand hand hand hand hand fonts-dkg-handwriting fonts-breip fonts-bwht "
-        "fonts-rufscript fonts-kristi"
+        "fonts-rufscript fonts-kristi" + 6 * " ../fonts-pages/hand"
     ),
     strokes="data/strokes/all.tdic",
+    digits="data/digits/mnist_5k.csv.gz",
     ink=[f"data/handwriting/{name}.jpg" for name in ("page08", "test1", "test2")],
 )
 held_out_materials = dict(

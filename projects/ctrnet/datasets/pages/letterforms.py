@@ -1,4 +1,4 @@
-"""Characters as the paths of a pen: from control points, from recorded strokes, and from fonts."""
+"""Characters as the paths of a pen: from control points, recorded strokes, fonts and scans."""
 
 import re
 from functools import cache, lru_cache
@@ -55,7 +55,7 @@ class Form(NamedTuple):
     stroke: np.ndarray  # (N,) which stroke each point is on
     along: np.ndarray  # (N,) from 0 at a stroke's start to 1 at its end
     advance: float
-    traced: bool = False  # from a font: its paths run there and back, in no natural order
+    traced: bool = False  # from a picture: its paths run there and back, in no natural order
 
 
 def curve(controls: np.ndarray, degree: int = 3) -> np.ndarray:
@@ -111,11 +111,8 @@ def recorded(chance: Chance, path: str) -> Form:
     return _recorded(path, index, chance.choice([1, 2]))
 
 
-@lru_cache(maxsize=20_000)
-def traced(font: Path, character: str) -> Form:
-    """The centre lines of a font's glyph, scaled so that fonts are of one size."""
-    ink, left, top, advance = glyph(font, 64, character)
-    em = 64 if character > "\u0530" else max(len(glyph(font, 64, "H").ink), 20) / 0.75
+def _centre_lines(ink: np.ndarray) -> list[np.ndarray]:
+    """Paths, in pixels, there and back along the strokes of a picture of about 64 px an em."""
     paths = cv2.findContours(
         skeletonize(ink > 90).view(np.uint8), cv2.RETR_LIST, cv2.CHAIN_APPROX_NONE
     )[0]
@@ -123,5 +120,34 @@ def traced(font: Path, character: str) -> Form:
     for path in paths:
         ring = np.pad(path[:, 0], ((2, 5), (0, 0)), "wrap")
         smooth = np.lib.stride_tricks.sliding_window_view(ring, 5, 0).mean(2)[::2]
-        strokes.append((smooth + np.linspace(0, 0.6, len(smooth))[:, None] + (left, top)) / em)
-    return form_of(strokes or [np.zeros((1, 2))], advance / em, traced=True)
+        strokes.append(smooth + np.linspace(0, 0.6, len(smooth))[:, None])
+    return strokes or [np.zeros((1, 2))]
+
+
+@lru_cache(maxsize=20_000)
+def traced(font: Path, character: str) -> Form:
+    """The centre lines of a font's glyph, scaled so that fonts are of one size."""
+    ink, left, top, advance = glyph(font, 64, character)
+    em = 64 if character > "\u0530" else max(len(glyph(font, 64, "H").ink), 20) / 0.75
+    return form_of([(s + (left, top)) / em for s in _centre_lines(ink)], advance / em, traced=True)
+
+
+@cache
+def _scans(path: str) -> list[np.ndarray]:
+    """(N, 28, 28) for each digit, from rows of 784 pixels and a label."""
+    with blaming(path, "cannot read these digits"):
+        rows = np.loadtxt(path, np.uint8, delimiter=",", ndmin=2)
+        return [rows[rows[:, -1] == digit, :-1].reshape(-1, 28, 28) for digit in range(10)]
+
+
+@lru_cache(maxsize=20_000)
+def _scanned(path: str, digit: int, index: int) -> Form:
+    ink = cv2.resize(_scans(path)[digit][index], (76, 76), interpolation=cv2.INTER_CUBIC)
+    strokes = _centre_lines(cv2.GaussianBlur(ink, (0, 0), 1))
+    (left, _), (right, bottom) = np.percentile(np.vstack(strokes), [0, 100], 0)
+    return form_of([(s - (left, bottom)) / 64 for s in strokes], (right - left) / 64 + 0.1, True)
+
+
+def scanned(chance: Chance, path: str, digit: int) -> Form:
+    """A digit as one of MNIST's writers formed it."""
+    return _scanned(path, digit, chance.randrange(len(_scans(path)[digit])))

@@ -90,6 +90,7 @@ class PageSynthesiser:
         skew: The deviation of the shear and stretch that a camera held at an angle gives.
         drawings: Folders of clip art, for illustrations.
         rare_fonts: Folders of fonts for `RarePrinter`; without any, pages have none of its print.
+        digits: Handwritten digits as CSV, with 28x28 pixels and then a label in each row.
     """
 
     def __init__(
@@ -108,12 +109,13 @@ class PageSynthesiser:
         seed: int = 0,
         drawings: Sequence[str] = (),
         rare_fonts: Sequence[str] = (),
+        digits: str | None = None,
     ) -> None:
         self.photos, self.fonts = Photos(backgrounds, exclude), Typefaces(fonts)
         self.art = ClipArt(drawings) if drawings else None
         self.rare = Typefaces(rare_fonts) if rare_fonts else None
         self.scripts = [script for script in SCRIPTS if self.rare and self.rare.has(script)]
-        self.hands = Hands(Typefaces(hand_fonts), strokes, ink, self.rare)
+        self.hands = Hands(Typefaces(hand_fonts), strokes, ink, self.rare, digits)
         self.size, self.text_height = (size[0], size[1]), text_height
         self.blank, self.grey, self.skew, self.seed = blank, grey, skew, seed
 

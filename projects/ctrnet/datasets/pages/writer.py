@@ -22,6 +22,7 @@ class Hands(NamedTuple):
     strokes: str | None  # a Tomoe dictionary
     photos: Sequence[str]  # of real ink
     shaped: Typefaces | None = None  # print, whose centre lines stand in for `SCRIPTS`
+    digits: str | None = None  # MNIST's, as CSV
 
 
 class Writer:
@@ -45,6 +46,7 @@ class Writer:
         self.latin, self.native = hands.fonts.pick(chance, "latin"), fonts.pick(chance, self.script)
         self.own_digits, self.recorded = chance.happens(0.75), chance.happens(0.65)
         self.source = chance.choices(["paths", "font", "photos"], [8, 1, 1 * bool(hands.photos)])[0]
+        self.scans = hands.digits if hands.digits and chance.happens(0.4) else None
 
     def draw(self, form: Form, x: float, y: float, size: float, mess: float = 1) -> None:
         """Follow a form from x, y, never twice alike."""
@@ -69,6 +71,8 @@ class Writer:
         self.paths.append(np.column_stack([points @ matrix * size + (x, y), pressure]))
 
     def _form(self, character: str) -> Form:
+        if self.scans and "0" <= character <= "9" and len(character) == 1:
+            return letterforms.scanned(self.chance, self.scans, int(character))
         if character in letterforms.WAYS and (self.own_digits or not character.isascii()):
             return letterforms.sketched(character, str(self.chance.randrange(400)))
         if character > "\u4dff" and self.recorded and self.hands.strokes:
