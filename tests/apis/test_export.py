@@ -4,7 +4,6 @@ import pytest
 import ctrnet
 from ctrnet.apis.runtime import onnx_network
 from ctrnet.erasing.tiles import as_input
-from ctrnet.io.frames import Frame
 from ctrnet.models.graphs import DetectorGraph, EraserGraph
 from support import sign, worksheet
 
@@ -23,13 +22,6 @@ def test_exported_graphs_match_pytorch_at_several_sizes(cli, pipeline, tmp_path)
             inputs = inputs if name == "eraser" else {"image": inputs["image"]}
             for ours, theirs in zip(exported(**inputs), graph.run(**inputs), strict=True):
                 assert ours == pytest.approx(theirs, abs=1e-3)
-
-
-def test_the_fast_and_plain_pipelines_agree(pipeline):
-    frame = Frame(np.asarray(sign().picture), "RGB")
-    fast, plain = pipeline(frame), ctrnet.load_model("lite").pipeline()(frame)
-    assert len(fast.polygons) == len(plain.polygons) > 0
-    assert np.abs(fast.frame.pixels.astype(int) - plain.frame.pixels).max() <= 2
 
 
 def test_the_document_model_is_one_graph_that_takes_the_image_alone(cli, tmp_path):

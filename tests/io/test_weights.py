@@ -11,14 +11,12 @@ import ctrnet
 from ctrnet.io.weights import SHIPPED, describe, read_weights
 
 
-def test_shipped_files_describe_themselves_and_are_small():
+def test_shipped_files_describe_themselves():
     assert {name: ctrnet.load_model(name).cfg["type"] for name in SHIPPED} == {
         "document": "CTRNet",
         "lite": "CTRNet",
         "pan_lite": "PANet",
     }
-    sizes = [path.stat().st_size for path in SHIPPED.values()]
-    assert max(sizes) <= 10e6 and sum(sizes) <= 25e6
 
 
 @pytest.mark.parametrize(

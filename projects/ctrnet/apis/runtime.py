@@ -1,7 +1,8 @@
 """Build the erasing pipeline from the user's choice of model, detector and device.
 
-Importing PyTorch and OpenMMLab takes many times longer than erasing a photo. So on a CPU each
-small network is exported once, kept in the user's cache, and run by ONNX Runtime.
+Importing PyTorch and OpenMMLab takes many times longer than erasing a photo. So on a CPU, ONNX
+Runtime runs the small networks: the shipped ones from 8-bit graphs in the package, and others from
+graphs that are exported once and kept in the user's cache.
 """
 
 import hashlib
@@ -25,7 +26,14 @@ from ctrnet.erasing.pipeline import Pipeline, pipeline_of
 from ctrnet.erasing.tiles import Detector, Network
 from ctrnet.erasing.windows import Settings
 from ctrnet.errors import CTRNetError, blaming
-from ctrnet.io.weights import DEFAULT_DETECTOR, DEFAULT_MODEL, SHIPPED, locate, read_config
+from ctrnet.io.weights import (
+    DEFAULT_DETECTOR,
+    DEFAULT_MODEL,
+    SHIPPED,
+    graph_of,
+    locate,
+    read_config,
+)
 
 MAX_EXPORTED_BYTES = 60_000_000  # larger networks gain little from a quick start
 FAST_SCALE = 0.8
@@ -61,12 +69,14 @@ def onnx_network(path: Path, threads: int) -> Network:
     return lambda **arrays: session.run(None, arrays)
 
 
-def _cache_name(weights: Path) -> str:
-    """Changes with the weights, and with the code that defines the networks."""
-    digest = hashlib.sha256()
-    for path in (weights, *sorted(MODELS_FOLDER.glob("*.py"))):
+def _graph(weights: Path, cache: Path) -> Path:
+    """A cached graph's name changes with the weights, and with the code of the networks."""
+    if (shipped := graph_of(weights)).exists():
+        return shipped
+    digest = hashlib.sha256(shipped.name.encode())
+    for path in sorted(MODELS_FOLDER.glob("*.py")):
         digest.update(path.read_bytes())
-    return f"{digest.hexdigest()[:24]}.onnx"
+    return cache / f"{digest.hexdigest()[:24]}.onnx"
 
 
 def _export(targets: dict[Path, Path]) -> None:
@@ -79,7 +89,7 @@ def _export(targets: dict[Path, Path]) -> None:
 
 def _onnx_networks(weights: list[Path], threads: int) -> dict[Path, Network]:
     folder = Path(os.environ.get("CTRNET_CACHE") or user_cache_path("ctrnet"))
-    graphs = {path: folder / _cache_name(path) for path in weights}
+    graphs = {path: _graph(path, folder) for path in weights}
     with tempfile.TemporaryDirectory() as scratch:
         if missing := [path for path, graph in graphs.items() if not os.path.exists(graph)]:
             logger.info("Preparing the networks. This happens once, and takes up to a minute.")

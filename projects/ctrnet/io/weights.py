@@ -4,6 +4,7 @@ Format 1 is a safetensors file with the metadata `format_version` and `model`, a
 A training checkpoint holds the same two under `meta["ctrnet"]`.
 """
 
+import hashlib
 import json
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -17,9 +18,8 @@ if TYPE_CHECKING:
     from torch import Tensor
 
 FORMAT_VERSION = 1
-SHIPPED = {
-    path.stem: path for path in sorted(Path(__file__).parents[1].glob("weights/*.safetensors"))
-}
+FOLDER = Path(__file__).parents[1] / "weights"
+SHIPPED = {path.stem: path for path in sorted(FOLDER.glob("*.safetensors"))}
 DEFAULT_MODEL, DEFAULT_DETECTOR = "lite", "pan_lite"
 _TRAINING_ONLY = (
     "losses",
@@ -38,6 +38,11 @@ def locate(name_or_file: str | Path) -> Path:
     if not path.is_file():
         raise CTRNetError(f"{path}: no such weights file, and not one of {', '.join(SHIPPED)}")
     return path
+
+
+def graph_of(weights: Path) -> Path:
+    """Where the package has these very weights as an 8-bit ONNX graph, if it ships them."""
+    return FOLDER / f"{hashlib.sha256(weights.read_bytes()).hexdigest()[:12]}.onnx"
 
 
 def _for_inference(config: Any) -> Any:

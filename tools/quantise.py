@@ -1,0 +1,81 @@
+"""Write the 8-bit graph of shipped weights. Run it, with their training data, when they change."""
+
+import argparse
+import tempfile
+from collections.abc import Iterator
+from pathlib import Path
+
+import numpy as np
+import onnx
+from mmagic.registry import DATASETS
+from mmengine import Config
+from onnxruntime import quantization
+
+import ctrnet
+from ctrnet.apis.export import export
+from ctrnet.io.weights import FOLDER, SHIPPED, graph_of
+
+SAMPLES = 48
+PERCENTILE = 99.999  # of a layer's outputs; the rest are clipped
+NARROW = 16  # no more channels than this hold a picture or a map, in which rounding would show
+
+
+class Samples(quantization.CalibrationDataReader):
+    """A config's first training samples, as a graph's inputs."""
+
+    def __init__(self, config: Path, graph: onnx.GraphProto) -> None:
+        ctrnet.register_all_modules()
+        self.dataset = DATASETS.build(Config.fromfile(config).train_dataloader.dataset)
+        self.names = [value.name for value in graph.input]
+        self.feeds: Iterator = map(self._feed, range(SAMPLES))
+
+    def _feed(self, index: int) -> dict[str, np.ndarray]:
+        inputs = self.dataset[index]["inputs"]
+        if not isinstance(inputs, dict):  # a detector's, with its channels first
+            inputs = {"image": np.moveaxis(np.asarray(inputs), 0, 2)}
+        return {n: np.moveaxis(np.asarray(inputs[n], "f"), 2, 0)[None] / 255 for n in self.names}
+
+    def get_next(self) -> dict[str, np.ndarray] | None:
+        return next(self.feeds, None)
+
+
+def hidden_layers(graph: onnx.GraphProto) -> list[str]:
+    """The nodes that take features and give features."""
+    shapes = {value.name: value.type.tensor_type.shape.dim for value in graph.value_info}
+    wide = {name for name, dims in shapes.items() if len(dims) == 4 and dims[1].dim_value > NARROW}
+    return [
+        node.name
+        for node in graph.node
+        if node.op_type in ("Conv", "Relu", "Add") and {node.input[0], node.output[0]} <= wide
+    ]
+
+
+def quantise(weights: Path, config: Path, target: Path) -> None:
+    with tempfile.TemporaryDirectory() as scratch:
+        export(weights, plain := Path(scratch, "plain.onnx"))
+        graph = onnx.load(plain).graph
+        quantization.quantize_static(
+            plain,
+            target,
+            Samples(config, graph),
+            nodes_to_quantize=hidden_layers(graph),
+            activation_type=quantization.QuantType.QUInt8,
+            per_channel=True,
+            reduce_range=True,  # full 8-bit weights overflow AVX2's sums
+            calibrate_method=quantization.CalibrationMethod.Percentile,
+            extra_options={"CalibPercentile": PERCENTILE},
+        )
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("name", choices=SHIPPED)
+    weights = SHIPPED[name := parser.parse_args().name]
+    quantise(weights, Path(__file__).parents[1] / f"configs/{name}.py", target := graph_of(weights))
+    for stale in set(FOLDER.glob("*.onnx")) - set(map(graph_of, SHIPPED.values())):
+        stale.unlink()
+    print(f"Wrote {target}")
+
+
+if __name__ == "__main__":
+    main()
