@@ -1,4 +1,4 @@
-PYTHON ?= python3
+PYTHON ?= python$(shell cat .python-version)
 BIN := .venv/bin
 
 .PHONY: demo ui test quality
@@ -18,7 +18,7 @@ quality: .venv/.installed
 	$(BIN)/mypy
 	$(BIN)/lint-imports
 
-.venv/.installed: requirements.txt setup.py
+.venv/.installed: requirements.txt setup.py .python-version
 	$(PYTHON) -m venv .venv
 	$(BIN)/pip install -e ".[dev,ui]"
 	touch $@

@@ -18,7 +18,7 @@ setup(
     long_description=(ROOT / "README.md").read_text(encoding="utf-8"),
     long_description_content_type="text/markdown",
     license="Apache-2.0",
-    python_requires=">=3.11",
+    python_requires=">=3.14",
     packages=[*find_packages("projects"), "ctrnet.configs"],
     package_dir={"ctrnet": "projects/ctrnet", "ctrnet.configs": "configs"},
     package_data={

@@ -16,6 +16,12 @@ def test_numpy_aliases_are_back(registered):
     assert np.bool8 is np.bool_ and np.int0 is np.intp and np.float32 in np.sctypes["float"]
 
 
+def test_mmengine_can_tell_that_native_ops_are_missing(registered):
+    from mmengine.utils.dl_utils import mmcv_full_available
+
+    assert not mmcv_full_available()
+
+
 def test_a_missing_native_op_explains_itself(registered):
     from mmcv.ops import nms
 

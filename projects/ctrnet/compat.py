@@ -5,6 +5,7 @@ Each fix waits until its target is imported, and does nothing where the installe
 
 import importlib.metadata
 import importlib.util
+import pkgutil
 import sys
 from collections.abc import Callable
 from importlib.machinery import ModuleSpec
@@ -72,6 +73,13 @@ def _restore_numpy_aliases(_: ModuleType) -> None:
             setattr(np, name, value)
 
 
+def _restore_find_loader(_: ModuleType) -> None:
+    """Python 3.14 removed it, and mmengine and mmcv look for compiled operators with it."""
+    vars(pkgutil).setdefault(
+        "find_loader", lambda name: getattr(importlib.util.find_spec(name), "loader", None)
+    )
+
+
 def _stand_in_for_native_ops(_: ModuleType) -> None:
     if _missing("mmcv._ext"):
         sys.modules["mmcv._ext"] = Placeholder("mmcv._ext", "the compiled mmcv, not mmcv-lite")
@@ -124,16 +132,16 @@ def _allow_training_logs_in_checkpoints(_: ModuleType) -> None:
             raise ValueError(f"a checkpoint may not look up {name!r}")
         return getattr(owner, name)
 
-    if "weights_only" in torch.load.__code__.co_varnames and torch.__version__ >= "2.6":
-        builders = [np.empty(0).__reduce__()[0], np.float64().__reduce__()[0]]
-        numbers = [type(np.dtype(code)) for code in ("f4", "f8", "i4", "i8")]
-        allowed: list[Any] = [HistoryBuffer, np.ndarray, np.dtype, *builders, *numbers]
-        allowed += [(f, f"numpy.core.multiarray.{f.__name__}") for f in builders]  # type: ignore[union-attr]
-        torch.serialization.add_safe_globals([*allowed, (statistic, "builtins.getattr")])
+    builders = [np.empty(0).__reduce__()[0], np.float64().__reduce__()[0]]
+    numbers = [type(np.dtype(code)) for code in ("f4", "f8", "i4", "i8")]
+    allowed: list[Any] = [HistoryBuffer, np.ndarray, np.dtype, *builders, *numbers]
+    allowed += [(f, f"numpy.core.multiarray.{f.__name__}") for f in builders]  # type: ignore[union-attr]
+    torch.serialization.add_safe_globals([*allowed, (statistic, "builtins.getattr")])
 
 
 FIXES: tuple[tuple[str, Callable[[Any], None]], ...] = (
     ("mmengine", _restore_numpy_aliases),
+    ("mmengine", _restore_find_loader),
     ("mmengine.config.config", _find_packages_without_pkg_resources),
     ("mmengine.runner.checkpoint", _allow_training_logs_in_checkpoints),
     ("mmcv", _stand_in_for_native_ops),

@@ -26,12 +26,12 @@ class Box(NamedTuple):
         return ",".join(map(str, self))
 
     @classmethod
-    def around(cls, points: np.ndarray, margin: float = 0) -> "Box":
+    def around(cls, points: np.ndarray, margin: float = 0) -> Box:
         (x0, y0), (x1, y1) = points.min(0) - margin, points.max(0) + margin
         return cls(int(x0 // 1), int(y0 // 1), int(x1 // 1) + 2, int(y1 // 1) + 2)
 
     @classmethod
-    def of(cls, shape: Sequence[int]) -> "Box":
+    def of(cls, shape: Sequence[int]) -> Box:
         return cls(0, 0, shape[1], shape[0])
 
     @property
@@ -46,25 +46,25 @@ class Box(NamedTuple):
     def slices(self) -> tuple[slice, slice]:
         return np.s_[self.y0 : self.y0 + self.shape[0], self.x0 : self.x0 + self.shape[1]]
 
-    def grow(self, margin: int) -> "Box":
+    def grow(self, margin: int) -> Box:
         return Box(self.x0 - margin, self.y0 - margin, self.x1 + margin, self.y1 + margin)
 
-    def clip(self, to: "Box") -> "Box":
+    def clip(self, to: Box) -> Box:
         return Box(
             max(self.x0, to.x0), max(self.y0, to.y0), min(self.x1, to.x1), min(self.y1, to.y1)
         )
 
-    def times(self, factor: int) -> "Box":
+    def times(self, factor: int) -> Box:
         return Box(self.x0 * factor, self.y0 * factor, self.x1 * factor, self.y1 * factor)
 
-    def over(self, cell: int) -> "Box":
+    def over(self, cell: int) -> Box:
         """The cells of a coarser grid that this box touches."""
         return Box(self.x0 // cell, self.y0 // cell, -(-self.x1 // cell), -(-self.y1 // cell))
 
-    def moved(self, x: int, y: int) -> "Box":
+    def moved(self, x: int, y: int) -> Box:
         return Box(self.x0 + x, self.y0 + y, self.x1 + x, self.y1 + y)
 
-    def within(self, outer: "Box") -> "Box":
+    def within(self, outer: Box) -> Box:
         """This box in the coordinates of a crop."""
         return self.moved(-outer.x0, -outer.y0)
 

@@ -5,6 +5,7 @@ import sys
 import time
 import tracemalloc
 import zlib
+from functools import partial
 
 import numpy as np
 import pikepdf
@@ -346,7 +347,9 @@ def test_grainy_pages_become_jpegs_and_plain_ones_stay_exact(tmp_path):
 
 def test_ctrl_c_stops_a_long_document_and_leaves_no_file(pipeline, tmp_path):
     source = document(tmp_path / "a.pdf", 2000)
-    with subprocess.Popen([sys.executable, "-m", "ctrnet", "erase", source]) as process:
+    command = [sys.executable, "-m", "ctrnet", "erase", source]
+    heed = partial(signal.signal, signal.SIGINT, signal.SIG_DFL)  # a background job ignores it
+    with subprocess.Popen(command, preexec_fn=heed) as process:
         while process.poll() is None and not list(tmp_path.glob(".*.partial")):
             time.sleep(0.05)
         process.send_signal(signal.SIGINT)

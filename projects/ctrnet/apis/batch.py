@@ -189,7 +189,7 @@ def run_jobs(
     saving: Saving,
     workers: int = 1,
     progress: Callable[[], object] = lambda: None,
-) -> Generator[Outcome, None, None]:
+) -> Generator[Outcome]:
     """Each job's outcome. Only `workers` images are in memory at a time.
 
     Args:

@@ -43,7 +43,7 @@ logger = logging.getLogger("ctrnet")
 
 
 def cores() -> int:
-    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+    return os.process_cpu_count() or 1
 
 
 def default_device() -> str:

@@ -34,7 +34,7 @@ class View(NamedTuple):
     def move(self, polygon: np.ndarray) -> np.ndarray:
         return polygon @ self.matrix[:, :2].T + self.matrix[:, 2]
 
-    def polygons(self, photo: "Photo") -> list[np.ndarray]:
+    def polygons(self, photo: Photo) -> list[np.ndarray]:
         return [self.move(polygon) for polygon in photo.polygons]
 
 

@@ -18,7 +18,7 @@ class Canvas(NamedTuple):
     changed: np.ndarray  # (H, W) uint8, set to 255 where the image may have changed
     allowed: np.ndarray | None = None  # (H, W) uint8, 1 where it may change; None allows all
 
-    def view(self, box: Box) -> "Canvas":
+    def view(self, box: Box) -> Canvas:
         allowed = None if self.allowed is None else self.allowed[box.slices]
         return Canvas(self.image[box.slices], self.changed[box.slices], allowed)
 

@@ -27,7 +27,7 @@ class Frame:
     metadata: Metadata = field(default_factory=Metadata)
 
     @classmethod
-    def from_bgr(cls, array: np.ndarray) -> "Frame":
+    def from_bgr(cls, array: np.ndarray) -> Frame:
         """From a grey, BGR or BGRA array, as OpenCV gives them."""
         shaped = array.size and array.ndim in (2, 3) and np.atleast_3d(array).shape[2] in (1, 3, 4)
         if not shaped or array.dtype not in (np.uint8, np.uint16):
@@ -73,7 +73,7 @@ class Frame:
         page.paste(image, mask=image)
         return np.asarray(page)
 
-    def with_pixels(self, pixels: np.ndarray) -> "Frame":
+    def with_pixels(self, pixels: np.ndarray) -> Frame:
         return replace(self, pixels=pixels)
 
 

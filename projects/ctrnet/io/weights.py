@@ -100,7 +100,7 @@ def read_config(path: Path) -> dict:
             return _config(path, file.metadata())
 
 
-def read_weights(path: Path) -> tuple[dict, dict[str, "Tensor"]]:
+def read_weights(path: Path) -> tuple[dict, dict[str, Tensor]]:
     """The model's config and its tensors."""
     from safetensors.torch import load_file
 
@@ -113,7 +113,7 @@ def read_weights(path: Path) -> tuple[dict, dict[str, "Tensor"]]:
         return config, {k: v for k, v in state.items() if not k.startswith("discriminator.")}
 
 
-def write_weights(path: Path, model: dict, state: dict[str, "Tensor"], half: bool = False) -> None:
+def write_weights(path: Path, model: dict, state: dict[str, Tensor], half: bool = False) -> None:
     """Write a weights file. `half` stores convolution kernels in 16 bits."""
     from safetensors.torch import save
 

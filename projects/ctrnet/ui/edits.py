@@ -35,10 +35,10 @@ class Edits:
     kept: frozenset[int] = frozenset()
     strokes: tuple[Stroke, ...] = ()
 
-    def toggled(self, index: int) -> "Edits":
+    def toggled(self, index: int) -> Edits:
         return replace(self, kept=self.kept ^ {index})
 
-    def brushed(self, stroke: Stroke) -> "Edits":
+    def brushed(self, stroke: Stroke) -> Edits:
         return replace(self, strokes=(*self.strokes, stroke))
 
     def apply(self, frame: Frame, pipelines: Pipelines) -> Erased:

@@ -63,7 +63,7 @@ class Placement:
     @classmethod
     def random(
         cls, chance: Chance, block: Block, at: tuple[float, float], vertical: bool
-    ) -> "Placement":
+    ) -> Placement:
         height, width = block.ink.shape[:2]
         flat = chance.happens(0.3)  # a caption or a poster
         curvature = 0.0
