@@ -15,7 +15,7 @@ from ctrnet.geometry import Box, as_shape, hard_mask, rescale, thickness, widen,
 
 USUAL_SIDE, MAX_SCORE, CERTAIN = 600, 0.85, 0.97
 SMALLEST, TINY, SMALL = 4, 12, 32  # letter heights, in pixels
-SCRAPS = 0.2  # of a blob's area
+SCRAPS = 0.6  # of a blob's area
 WORD_LENGTH = 1.5  # in letter heights; a shorter region is a lone character, or an icon
 LARGE, HUGE = 0.03, 0.1  # of the picture's area
 TEST_FROM = 40  # the least letter height of a large word
