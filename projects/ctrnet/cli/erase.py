@@ -2,6 +2,7 @@
 
 import json
 import sys
+import threading
 import warnings
 from argparse import Namespace
 from collections import Counter
@@ -82,6 +83,7 @@ def erase(args: Namespace) -> int:
     load = partial(load_pipeline, *networks, threads=cores() // workers, fast=args.fast)
     warnings.filterwarnings("ignore", module="PIL")  # what matters of them is raised as an error
 
+    tqdm.set_lock(threading.RLock())  # its own lock starts a second Python process
     totals, regions = Counter[str](), 0
     pages = tqdm(unit=" pages", leave=False, delay=1, disable=None)
     outcomes = run_jobs(load, jobs, choices, paging, saving, workers, pages.update)
