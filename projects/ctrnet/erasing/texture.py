@@ -88,7 +88,7 @@ class Surroundings:
         box = square.clip(whole)
         cells = box.over(CELL)
         search = cells.grow(REACH // CELL).clip(Box(0, 0, whole.x1 // CELL, whole.y1 // CELL))
-        costs = np.full((1, 1), np.inf, np.float32)
+        costs: np.ndarray = np.full((1, 1), np.inf, np.float32)
         if min(np.subtract(search.shape, cells.shape)) > 0:
             places, own = self.has[search.slices], self.wants[cells.slices]
             costs = np.asarray(cv2.matchTemplate(places, own, cv2.TM_SQDIFF)) / cells.area
