@@ -5,11 +5,16 @@ import textwrap
 import cv2
 import numpy as np
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from matplotlib.backends.backend_agg import FigureCanvasAgg
+from matplotlib.figure import Figure
 from PIL import Image, ImageDraw, ImageFont
 
 from ctrnet.erasing.detection import PANDetector
+from ctrnet.erasing.doubts import doubts
 from ctrnet.erasing.regions import find_regions
-from ctrnet.geometry import hard_mask, thickness
+from ctrnet.geometry import Box, hard_mask, thickness
 from ctrnet.io.images import read_frame
 from support import ROOT
 
@@ -87,6 +92,48 @@ def test_a_doubtful_character_goes_only_with_the_word_beside_it():
     image[96:120, 272:296] = image[400:424, 272:296] = 160
     mask = hard_mask(image.shape, PANDetector(brightness, closer_look=False)(image))
     assert mask[108, 284] and not mask[412, 284]
+
+
+def seen_as(far, close):
+    """A network that scores bright pixels one way in a whole 512² image, and another in crops."""
+
+    def network(image):
+        return [brightness(image)[0] * (far if image.shape[2:] == (512, 512) else close)]
+
+    return network
+
+
+@pytest.mark.parametrize(
+    ("far", "close", "length", "found"),
+    [(0.1, 1, 64, 1), (0.1, 0.7, 64, 0), (0.1, 1, 16, 0), (0.7, 0.7, 64, 1), (0.7, 0.1, 64, 0)],
+)
+def test_a_closer_look_settles_small_doubtful_words(far, close, length, found):
+    image = np.zeros((512, 512, 3), np.uint8)
+    image[96:112, 64 : 64 + length] = 255
+    detector = PANDetector(seen_as(far, close), heights=(24, 80))
+    assert len(detector(image)) == found
+
+
+@given(st.integers(1, 300), st.integers(1, 300), st.integers(0, 99))
+def test_doubts_lie_in_the_map_and_specks_cost_little(height, width, seed):
+    specks = np.random.default_rng(seed).random((height, width)) < 0.01
+    text = 0.14 * cv2.dilate(specks.astype(np.float32), np.ones((3, 3)))
+    boxes = doubts(text)
+    assert all(box.area and box.clip(Box.of(text.shape)) == box for box in boxes)
+    assert sum(box.area for box in boxes) <= 0.25 * max(text.size, 128**2)
+
+
+def test_lone_digits_and_letters_in_a_chart_are_found(pipeline):
+    pictures = []
+    for colour in ("black", "none"):
+        figure = Figure()
+        axes = figure.subplots()
+        axes.bar(list("ABCDEF"), [3, 7, 2, 8, 5, 6])
+        axes.tick_params(labelcolor=colour)
+        (canvas := FigureCanvasAgg(figure)).draw()
+        pictures.append(np.array(canvas.buffer_rgba())[..., :3].copy())
+    ink = cv2.absdiff(*pictures).max(2) > 60
+    assert hard_mask(ink.shape, pipeline.detector(pictures[0]))[ink].mean() > 0.9
 
 
 @pytest.mark.parametrize("size", [12, 20])
