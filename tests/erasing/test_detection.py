@@ -89,9 +89,9 @@ def test_a_large_short_region_must_be_text_in_negative_too():
 def test_a_doubtful_character_goes_only_with_the_word_beside_it():
     image = np.zeros((512, 512, 3), np.uint8)
     image[96:120, 64:256] = 255
-    image[96:120, 272:296] = image[400:424, 272:296] = 160
+    image[96:120, 272:296] = image[400:424, 272:296] = image[132:156, 148:172] = 160
     mask = hard_mask(image.shape, PANDetector(brightness, closer_look=False)(image))
-    assert mask[108, 284] and not mask[412, 284]
+    assert mask[108, 284] and not mask[412, 284] and not mask[144, 160]
 
 
 def seen_as(far, close):

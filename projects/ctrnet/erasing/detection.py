@@ -14,7 +14,7 @@ from ctrnet.erasing.tiles import Network
 from ctrnet.geometry import Box, as_shape, hard_mask, rescale, thickness, widen, without_repeats
 
 USUAL_SIDE, MAX_SCORE, CERTAIN = 600, 0.85, 0.97
-SMALLEST, TINY, SMALL = 4, 12, 32  # letter heights, in pixels
+SMALLEST, TINY = 4, 12  # letter heights, in pixels
 SCRAPS = 0.6  # of a blob's area
 WORD_LENGTH = 1.5  # in letter heights; a shorter region is a lone character, or an icon
 LARGE, HUGE = 0.03, 0.1  # of the picture's area
@@ -24,6 +24,17 @@ TEST_AT = 44, 64  # the letter heights that it is tested at
 
 def _is_word(polygon: np.ndarray) -> bool:
     return cv2.contourArea(polygon.astype(np.float32)) > WORD_LENGTH * thickness(polygon) ** 2
+
+
+def _continues(word: np.ndarray, region: np.ndarray) -> bool:
+    """Whether a nearby region could be more of a word's line, and not an icon over or under it."""
+    height, points = thickness(word), word.astype(np.float32)
+    if not 0.65 < height / thickness(region) < 1.5:
+        return False
+    length = cv2.contourArea(points) / height
+    (dx, dy), centre = cv2.fitLine(points, cv2.DIST_L2, 0, 0.01, 0.01).reshape(2, 2)
+    along, across = np.abs(np.array([[dx, dy], [-dy, dx]]) @ (region.mean(0) - centre))
+    return bool(length < 2 * height or along > 0.4 * length or across < 0.7 * height)
 
 
 def _clear_settled(text: np.ndarray, words: list[np.ndarray], edge: float) -> None:
@@ -47,7 +58,7 @@ class PANDetector:
         caution: How much more is asked for each halving or doubling from there. Mistakes on small
             levels spoil large areas, and large levels offer many chances to make one.
         lone: How much more is asked of a lone character.
-        beside: The least score of a region next to an accepted one of its height.
+        beside: The least score of a region that continues an accepted word.
         confirm_from: Letters this high must show on a neighbouring level too.
         sure: A word with this score is settled: coarser levels, on which lines run together,
             have no say about its area.
@@ -146,9 +157,8 @@ class PANDetector:
                 doubtful.append(region)
         tree = shapely.STRtree([as_shape(polygon) for polygon, _ in accepted if doubtful])
         for region in doubtful:
-            height = thickness(region.polygon)
-            near = tree.query(as_shape(region.polygon), "dwithin", 0.8 * height)
-            if any(0.65 < thickness(accepted[i].polygon) / height < 1.5 for i in near):
+            near = tree.query(as_shape(region.polygon), "dwithin", 0.8 * thickness(region.polygon))
+            if any(_continues(accepted[i].polygon, region.polygon) for i in near):
                 accepted.append(region)
         return accepted
 
@@ -158,7 +168,7 @@ class PANDetector:
         for polygon, score in find_regions(pyramid.maps(-1), self.edge):
             height, word = thickness(polygon) / 2, _is_word(polygon)
             needed = (self.sure if height < TINY else CLEAR) if word else CERTAIN
-            if score >= needed and SMALLEST <= height <= (SMALL if word else TINY):
+            if score >= needed and SMALLEST <= height <= (self.confirm_from if word else TINY):
                 polygons += widen(rescale(polygon, 0.5), 0.1)
         return polygons
 
