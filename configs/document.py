@@ -10,7 +10,11 @@ _base_ = [
 train_dataloader = dict(
     batch_size=12,
     dataset=dict(
-        type="SyntheticPageDataset", length=1_000_000, skew=0.14, **_base_.training_materials
+        type="SyntheticPageDataset",
+        length=1_000_000,
+        skew=0.14,
+        hard=0.25,
+        **_base_.training_materials,
     ),
 )
 train_cfg = dict(type="StreamTrainLoop", max_iters=8800, echo=6, val_interval=100_000)

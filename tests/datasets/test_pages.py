@@ -106,3 +106,18 @@ def test_stamps_are_cut_at_the_sheets_edge(x, y):
     stamp(small, ink, x, y)
     large[y + 20 : y + 25, x + 20 : x + 27] = ink
     assert np.array_equal(small, large[20:30, 20:32])
+
+
+def test_hard_pages_differ_from_their_labels_only_near_the_strokes(supplies):
+    usual, hard = (PageSynthesiser(**supplies, size=(128, 128), hard=share) for share in (0, 1))
+    for number in range(20):
+        image, label, _, strokes = hard.scene(number)
+        near = cv2.dilate(strokes, np.ones((17, 17))) > 0
+        assert cv2.absdiff(image, label).max(2)[~near].max(initial=0) <= 25
+        assert not np.array_equal(label, usual.scene(number).label)
+
+
+@given(st.integers(0, 99), st.floats(0.45, 1))
+def test_a_pen_like_print_has_its_tone_and_no_colour(seed, tone):
+    light = Pen.like_print(Chance(seed), tone, 20).transmittance(np.ones((128, 128), np.float32))
+    assert np.ptp(light, axis=0).max() == 0 and light.mean() == pytest.approx(1 - tone, abs=0.12)

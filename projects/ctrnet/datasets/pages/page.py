@@ -21,7 +21,7 @@ from ctrnet.datasets.synthesis.chance import Chance
 from ctrnet.datasets.synthesis.surfaces import Shape, clouds, planes
 from ctrnet.geometry import Box
 
-OTHER_SCRIPTS = 0.16  # the share of pages in one of `SCRIPTS`
+OTHER_SCRIPTS = 0.18  # the share of pages in one of `SCRIPTS`
 PUPILS_PENS = {"pencil": 36, "black": 38, "blue": 21, "red": 4, "green": 1}
 TEACHERS_PENS = {"pencil": 12, "black": 15, "blue": 10, "red": 60, "green": 3}
 
@@ -91,6 +91,8 @@ class PageSynthesiser:
         drawings: Folders of clip art, for illustrations.
         rare_fonts: Folders of fonts for `RarePrinter`; without any, pages have none of its print.
         digits: Handwritten digits as CSV, with 28x28 pixels and then a label in each row.
+        hard: How often each of these happens: the pupil's pen has the print's own tone, a pen
+            smears, and a phone shakes or retouches the picture.
     """
 
     def __init__(
@@ -110,6 +112,7 @@ class PageSynthesiser:
         drawings: Sequence[str] = (),
         rare_fonts: Sequence[str] = (),
         digits: str | None = None,
+        hard: float = 0.0,
     ) -> None:
         self.photos, self.fonts = Photos(backgrounds, exclude), Typefaces(fonts)
         self.art = ClipArt(drawings) if drawings else None
@@ -118,6 +121,10 @@ class PageSynthesiser:
         self.hands = Hands(Typefaces(hand_fonts), strokes, ink, self.rare, digits)
         self.size, self.text_height = (size[0], size[1]), text_height
         self.blank, self.grey, self.skew, self.seed = blank, grey, skew, seed
+        self.hard = hard
+
+    def _is_hard(self, chance: Chance) -> bool:
+        return self.hard > 0 and chance.happens(self.hard)
 
     def scene(self, number: int) -> Scene:
         chance = Chance(f"{self.seed} page {number}")
@@ -134,15 +141,20 @@ class PageSynthesiser:
         usual = chance, sheet, self.fonts, self.photos, script, self.art
         (RarePrinter(*usual, rare=self.rare) if self.rare else Printer(*usual)).fill()
 
-        pair = np.stack([self._printed(chance, sheet, view, digital)] * 2)
+        printed, tone = self._printed(chance, sheet, view, digital)
+        pair = np.stack([printed] * 2)
         if not chance.happens(self.blank):
             for writer, pens in self._writers(chance, sheet, script):
                 pen = Pen(chance, chance.choices(list(pens), list(pens.values()))[0], em)
+                if pens is PUPILS_PENS and self._is_hard(chance):
+                    pen = Pen.like_print(chance, tone, em)
                 coverage = np.zeros(self.size, np.float32)
                 if writer.paths:
                     coverage = pen.coverage(view.follow(np.vstack(writer.paths)), self.size)
                 if writer.inked is not None:
                     coverage = np.maximum(coverage, view.of(writer.inked))
+                if not digital and self._is_hard(chance):
+                    coverage = pen.smeared(coverage)
                 pair[0] *= pen.transmittance(coverage)
         if (grey := chance.happens(self.grey)) or chance.happens(0.25):
             paper.drain_colour(pair, 0 if grey else chance.uniform(0.3, 0.9))
@@ -157,13 +169,17 @@ class PageSynthesiser:
             sigma = em * chance.uniform(0.012, 0.037)
             for plane in pair.reshape(-1, *self.size):
                 cv2.GaussianBlur(plane, (0, 0), sigma, plane)
+        if self._is_hard(chance):
+            camera.phone(chance, pair, em)
         if chance.happens(0.15):
             paper.scan(chance, pair)
         image, label, strokes = camera.photograph(chance, pair, max_blur=0.5 + em / 30)
         return Scene(image, label, [], strokes)
 
-    def _printed(self, chance: Chance, sheet: Sheet, view: View, digital: bool) -> np.ndarray:
-        """The blank worksheet, (3, H, W) in 0-255."""
+    def _printed(
+        self, chance: Chance, sheet: Sheet, view: View, digital: bool
+    ) -> tuple[np.ndarray, float]:
+        """The blank worksheet, (3, H, W) in 0-255, and the share of light that its black takes."""
         black, accent = (view.of(plate) for plate in sheet.plates)
         picture = (
             np.full((3, *self.size), 255, np.float32)
@@ -173,10 +189,11 @@ class PageSynthesiser:
         if not digital and chance.happens(0.25):  # a photocopy, which spreads or starves the print
             mottle = clouds(chance, self.size, chance.uniform(1.5, 6)) * chance.uniform(0.05, 0.3)
             black = (black * (chance.log_uniform(0.8, 1.8) + mottle)).clip(0, 1)
-        picture *= 1 - black * (1 - 0.55 * chance.random() ** 2)
+        tone = 1 - 0.55 * chance.random() ** 2
+        picture *= 1 - black * tone
         if accent.any():
             picture *= 1 - accent * (1 - chance.colour_unlike(np.full((3, 1, 1), 255), 50) / 255)
-        return picture * view.of(sheet.art) if sheet.has_art else picture
+        return picture * view.of(sheet.art) if sheet.has_art else picture, tone
 
     def _writers(self, chance: Chance, sheet: Sheet, script: str) -> list[tuple[Writer, dict]]:
         """A pupil who answers, and at times a teacher who marks, each with likely pens."""

@@ -1,6 +1,7 @@
 """From the path of a pen to the ink that it leaves."""
 
 import math
+from typing import Self
 
 import cv2
 import numpy as np
@@ -47,6 +48,19 @@ class Pen:
         self.colour = (COLOURS[kind] + tint).clip(0, 1).astype(np.float32).reshape(3, 1, 1)
         self.strength = chance.uniform(0.2, 0.85) if self.pencil else 1 - 0.5 * chance.random() ** 2
         self.width = max(em * chance.log_uniform(0.035, 0.125), chance.uniform(0.7, 1.1))
+
+    @classmethod
+    def like_print(cls, chance: Chance, tone: float, em: float) -> Self:
+        """A gel pen of the print's darkness and weight, which only its shapes give away."""
+        pen = cls(chance, "black", em)
+        pen.colour, pen.strength = np.zeros_like(pen.colour), tone
+        pen.width = max(em * chance.uniform(0.05, 0.095), 0.9)
+        return pen
+
+    def smeared(self, coverage: np.ndarray) -> np.ndarray:
+        """With the haze of rubbed graphite or bleeding ink, which is darkest in dense writing."""
+        haze = cv2.GaussianBlur(coverage, (0, 0), self.width * self.chance.log_uniform(0.7, 2.5))
+        return coverage + (1 - coverage) * haze * self.chance.uniform(0.08, 0.35)
 
     def coverage(self, path: np.ndarray, shape: Shape) -> np.ndarray:
         """(H, W) in [0, 1]. More pressure makes a line both wider and darker."""

@@ -14,6 +14,25 @@ def differs(difference: np.ndarray, levels: float = STROKE_LEVELS) -> np.ndarray
     return (np.maximum(np.maximum(red, green), blue) > levels).view(np.uint8)
 
 
+def phone(chance: Chance, pair: np.ndarray, em: float) -> None:
+    """Shake, smooth and sharpen both pictures of a pair in place, as a phone in dim light does.
+
+    That wipes out the fine texture by which a pen differs from print `em` px high.
+    """
+    shake = np.zeros((9, 9), np.float32)
+    reach = (chance.normal(2) * em * chance.choice([0, 0.025])).clip(-3, 3)
+    start, end = (np.rint(16 * (4 + side * reach)).astype(int).tolist() for side in (-1, 1))
+    cv2.line(shake, start, end, 1, shift=4)
+    flat, radius = chance.log_uniform(8, 50), chance.uniform(0.8, 1 + em / 20)
+    sharpen = chance.uniform(0, 1.1)
+    for picture in pair:
+        view = cv2.filter2D(cv2.merge(list(picture)), -1, shake / shake.sum())
+        view = cv2.bilateralFilter(view, 3, flat, 2)
+        blurred = cv2.GaussianBlur(view, (0, 0), radius)
+        picture[:] = cv2.split(cv2.addWeighted(view, 1 + sharpen, blurred, -sharpen, 0))
+    pair.clip(0, 255, pair)
+
+
 def photograph(
     chance: Chance, pair: np.ndarray, max_blur: float = 1.4
 ) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
