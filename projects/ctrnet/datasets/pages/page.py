@@ -22,6 +22,7 @@ from ctrnet.datasets.synthesis.surfaces import Shape, clouds, planes
 from ctrnet.geometry import Box
 
 OTHER_SCRIPTS = 0.18  # the share of pages in one of `SCRIPTS`
+CRISP_SIZES = (12, 15, 18, 21, 24, 29, 35, 42)
 PUPILS_PENS = {"pencil": 36, "black": 38, "blue": 21, "red": 4, "green": 1}
 TEACHERS_PENS = {"pencil": 12, "black": 15, "blue": 10, "red": 60, "green": 3}
 
@@ -92,7 +93,7 @@ class PageSynthesiser:
         rare_fonts: Folders of fonts for `RarePrinter`; without any, pages have none of its print.
         digits: Handwritten digits as CSV, with 28x28 pixels and then a label in each row.
         hard: How often each of these happens: the pupil's pen has the print's own tone, a pen
-            smears, and a phone shakes or retouches the picture.
+            smears, and a phone shakes or retouches the picture. Half as often, the page is a PDF's.
     """
 
     def __init__(
@@ -132,6 +133,9 @@ class PageSynthesiser:
         em = math.exp(chance.triangular(low, high, low + 0.35 * (high - low)))
         drawn = 24 if em < 18 else 42 if em < 36 else 72  # few sizes, so that glyphs are reused
         digital = chance.happens(0.07)  # never on paper, and filled in on a tablet
+        if self._is_hard(chance) and chance.happens(0.5):  # a PDF's print, as crisp as a pen's line
+            digital = True
+            em = drawn = min(CRISP_SIZES, key=lambda size: abs(size - em))
         view = View(chance, self.size, em / drawn, digital, self.skew)
         rule = max(round(drawn * chance.log_uniform(0.02, 0.065)), 1)
         sheet = Sheet(view.height, view.width, drawn, rule)

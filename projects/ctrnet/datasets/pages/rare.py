@@ -24,6 +24,8 @@ class RarePrinter(Printer):
     def __init__(self, *usual: Any, rare: Typefaces) -> None:
         self.rare = rare
         super().__init__(*usual)
+        if self.chance.happens(0.15):  # lines that stand alone, as handwriting does
+            self.leading *= 1.6
 
     def _style(self) -> Style:
         shaped = self.rare.pick(self.chance, self.script) if self.script in SCRIPTS else None

@@ -32,6 +32,7 @@ SCRIPTS = {
 }
 WORDS_PER_SHARE = 60  # few, so that their pictures are reused
 _COMMON_ARABIC = "\u0627\u0644\u0645\u064a\u0648\u0646\u0631\u062a" * 3
+_ARTICLE, _ARABIC_VOWELS = "\u0627\u0644", span(0x64E, 0x653)
 _PIECES = re.compile("[\u0530-\u17ff]+|.")
 
 
@@ -49,7 +50,13 @@ def vocabulary(script: str) -> list[str]:
     chance, (signs, share) = Chance(script), SCRIPTS[script]
     letters = ALPHABETS[script] + _COMMON_ARABIC * (script == "arabic")
     marks = ["", "", "", "", "", *(m for m in signs if unicodedata.category(m)[0] == "M")]
-    return [
-        "".join(chance.choice(letters) + chance.choice(marks) for _ in range(chance.randint(2, 6)))
-        for _ in range(WORDS_PER_SHARE * share)
-    ]
+
+    def word() -> str:
+        start, after = "", marks
+        if script == "arabic":  # many words have the article, and children's books show the vowels
+            start = _ARTICLE * chance.happens(0.3)
+            after = list(_ARABIC_VOWELS) if chance.happens(0.15) else marks
+        length = chance.randint(2, 6)
+        return start + "".join(chance.choice(letters) + chance.choice(after) for _ in range(length))
+
+    return [word() for _ in range(WORDS_PER_SHARE * share)]
