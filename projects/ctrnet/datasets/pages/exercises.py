@@ -18,6 +18,7 @@ class Printer:
     """Fills a sheet from top to bottom. Each kind of exercise starts at y and returns its end."""
 
     large_figures: tuple[str, ...] = ("diagram", "diagram", "diagram", "graph")
+    ragged = 0.3  # the share of lines of prose that end in view
 
     def __init__(
         self,
@@ -59,6 +60,10 @@ class Printer:
         while y < self.sheet.height:
             y = self.chance.choices(list(shares), list(shares.values()))[0](y)
 
+    def _rule(self, x: float, baseline: float, width: float, dotted: bool) -> None:
+        y = baseline + 0.12 * self.em
+        self.sheet.line([(x, y), (x + width, y)], dash=0.05 * dotted)
+
     def _blank(self, x: float, baseline: float, form: str) -> float:
         chance, sheet, em = self.chance, self.sheet, self.em
         kind = chance.choice(["number", "number", "words", "words", "choice"])
@@ -69,8 +74,7 @@ class Printer:
             width = em * 1.4
             sheet.frame(x + em * 0.1, baseline - em * 0.95, em * 1.2, em * 1.2)
         elif form != "none":
-            y = baseline + 0.12 * em
-            sheet.line([(x, y), (x + width, y)], dash=0.05 * (form == "dots"))
+            self._rule(x, baseline, width, form == "dots")
         sheet.blanks.append(Blank(x, baseline, width, kind))
         return sheet.text(x + width, baseline, ")" if form == "brackets" else " ", self.body)
 
@@ -83,7 +87,7 @@ class Printer:
             if not row or chance.happens(0.3):
                 label = chance.choice([chance.randint(1, 20), chance.choice("ABCDabc")])
                 x = sheet.text(x, y, chance.choice(["{}. ", "({}) "]).format(label), self.body)
-            end = sheet.width * (chance.uniform(0.3, 1) if chance.happens(0.3) else 1)
+            end = sheet.width * (chance.uniform(0.3, 1) if chance.happens(self.ragged) else 1)
             while x < end:
                 start, style = x, self.other if chance.happens(0.07) else self.body
                 x = sheet.text(x, y, wording.token(chance, self.script), style)

@@ -12,7 +12,7 @@ from ctrnet.datasets.pages.maths import Formula
 from ctrnet.datasets.pages.music import stave
 from ctrnet.datasets.pages.scripts import SCRIPTS
 from ctrnet.datasets.pages.sheet import Blank, Style
-from ctrnet.datasets.pages.typefaces import Typefaces
+from ctrnet.datasets.pages.typefaces import Typefaces, glyph
 from ctrnet.datasets.synthesis.fonts import MATHS, MUSIC, PICTOGRAMS
 
 
@@ -26,6 +26,19 @@ class RarePrinter(Printer):
         super().__init__(*usual)
         if self.chance.happens(0.15):  # lines that stand alone, as handwriting does
             self.leading *= 1.6
+        if self.chance.happens(0.4):  # or else a line's last word passes for an answer
+            self.ragged = 0.9
+        self.typed = self.chance.happens(0.4)
+
+    def _rule(self, x: float, baseline: float, width: float, dotted: bool) -> None:
+        """A word processor's blanks are runs of underscores or full stops."""
+        if not self.typed:
+            super()._rule(x, baseline, width, dotted)
+            return
+        mark = "." if dotted else "_"
+        advance = glyph(self.body.latin, self.em, mark).advance
+        run = mark * round(width / max(advance, 1))
+        self.sheet.text(x, baseline, run, replace(self.body, tracking=0))
 
     def _style(self) -> Style:
         shaped = self.rare.pick(self.chance, self.script) if self.script in SCRIPTS else None
