@@ -15,7 +15,8 @@ training_materials = dict(
         "fonts-noto-cjk fonts-noto-cjk fonts-noto-cjk-extra fonts-arphic-uming fonts-arphic-ukai "
         "fonts-arphic-gkai00mp fonts-arphic-gbsn00lp fonts-arphic-gbsn00lp fonts-wqy-zenhei "
         "texlive-fonts-extra texlive-fonts-extra texlive-fonts-extra calligraphic "
-        "fonts-arphic-ukai fonts-arphic-gkai00mp ../fonts-pages/school"
+        "fonts-arphic-ukai fonts-arphic-gkai00mp fonts-arphic-ukai fonts-arphic-gkai00mp "
+        "../fonts-pages/school"
     ),
     rare_fonts=_fonts(
         "fonts-noto-core fonts-noto-core fonts-noto-core fonts-dejavu-core fonts-lmodern "

@@ -93,7 +93,8 @@ class PageSynthesiser:
         rare_fonts: Folders of fonts for `RarePrinter`; without any, pages have none of its print.
         digits: Handwritten digits as CSV, with 28x28 pixels and then a label in each row.
         hard: How often each of these happens: the pupil's pen has the print's own tone, a pen
-            smears, and a phone shakes or retouches the picture. Half as often, the page is a PDF's.
+            smears, parts are out of focus, and a phone shakes or retouches the picture. Half as
+            often, the page is a PDF's.
     """
 
     def __init__(
@@ -173,6 +174,8 @@ class PageSynthesiser:
             sigma = em * chance.uniform(0.012, 0.037)
             for plane in pair.reshape(-1, *self.size):
                 cv2.GaussianBlur(plane, (0, 0), sigma, plane)
+        if self._is_hard(chance):
+            camera.defocus(chance, pair, em)
         if self._is_hard(chance):
             camera.phone(chance, pair, em)
         if chance.happens(0.15):

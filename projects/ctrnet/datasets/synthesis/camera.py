@@ -33,6 +33,14 @@ def phone(chance: Chance, pair: np.ndarray, em: float) -> None:
     pair.clip(0, 255, pair)
 
 
+def defocus(chance: Chance, pair: np.ndarray, em: float) -> None:
+    """Blur patches of a pair in place, so that softness alone does not give a pencil away."""
+    share = (clouds(chance, pair.shape[-2:], 6 * em) + chance.uniform(0.2, 1)).clip(0, 1)
+    sigma = em * chance.uniform(0.03, 0.065)
+    for plane in pair.reshape(-1, *share.shape):
+        plane += share * (cv2.GaussianBlur(plane, (0, 0), sigma) - plane)
+
+
 def photograph(
     chance: Chance, pair: np.ndarray, max_blur: float = 1.4
 ) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
