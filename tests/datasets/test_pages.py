@@ -41,9 +41,9 @@ def test_rare_fonts_bring_other_scripts_and_formulas(supplies, monkeypatch):
     printed, text = [], Sheet.text
     monkeypatch.setattr(Sheet, "text", lambda *given: printed.append(given[3]) or text(*given))
     pages = PageSynthesiser(**supplies, rare_fonts=supplies["fonts"], size=(160, 160))
-    for number in range(60):
+    for number in range(200):
         pages.scene(number)
-    assert set(printed) & {"k=1"} and any(map(scripts.is_shaped, printed))
+    assert "k=1" in printed and "____" in "".join(printed) and any(map(scripts.is_shaped, printed))
 
 
 @given(st.lists(st.sampled_from(sorted(scripts.SCRIPTS)), max_size=4), st.integers(0, 50))

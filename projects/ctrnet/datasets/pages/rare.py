@@ -28,6 +28,8 @@ class RarePrinter(Printer):
             self.leading *= 1.6
         if self.chance.happens(0.4):  # or else a line's last word passes for an answer
             self.ragged = 0.9
+        if self.chance.happens(0.35):  # as thin and grey as a pencil's line
+            self.sheet.rule, self.sheet.rule_coverage = 1, self.chance.randint(130, 255)
         self.typed = self.chance.happens(0.4)
 
     def _rule(self, x: float, baseline: float, width: float, dotted: bool) -> None:
@@ -46,11 +48,24 @@ class RarePrinter(Printer):
 
     def shares(self) -> dict[Callable[[float], float], float]:
         return super().shares() | {
+            self.questions: 4,
             self.display: 1.7 * self.rare.has(MATHS),
             self.options: 0.7 * self.rare.has(PICTOGRAMS),
             self.bubbles: 0.8,
             self.music: 0.6 * self.rare.has(MUSIC),
         }
+
+    def questions(self, y: float) -> float:
+        """A few words, and well apart from them a long line for the answer."""
+        chance, em = self.chance, self.em
+        start, width = self.sheet.width * chance.uniform(0.1, 0.6), em * chance.uniform(3, 10)
+        for _ in range(chance.randint(1, 3)):
+            x, y = self.left - 3 * em, y + max(self.leading, 2.2 * em)
+            while x < start - 4 * em:
+                x = self.sheet.text(x, y, wording.token(chance, self.script), self.body)
+            self._rule(x := max(x, start), y, width, dotted=False)
+            self.sheet.blanks.append(Blank(x, y - em * chance.uniform(0, 0.25), width, "words"))
+        return y
 
     def display(self, y: float) -> float:
         font, middle = self.rare.pick(self.chance, MATHS), y + 2.8 * self.em

@@ -48,6 +48,7 @@ class Sheet:
 
     def __init__(self, height: int, width: int, em: int, rule: int) -> None:
         self.height, self.width, self.em, self.rule = height, width, em, rule
+        self.rule_coverage = 255  # a hairline covers only part of its pixels
         self.plates = np.zeros((2, height, width), np.uint8)
         self.blanks: list[Blank] = []
         self.phrases: list[Box] = []  # printed words, to be circled or underlined
@@ -84,7 +85,8 @@ class Sheet:
             ends = np.stack([starts, starts + dash * self.em], 1)
             parts = list(np.stack([np.interp(ends, far, axis) for axis in parts[0].T], 2))
         fixed = [np.rint(part * 16).astype(np.int32) for part in parts]
-        cv2.polylines(self.plates[int(accent)], fixed, False, (255,), self.rule, cv2.LINE_AA, 4)
+        plate, coverage = self.plates[int(accent)], (self.rule_coverage,)
+        cv2.polylines(plate, fixed, False, coverage, self.rule, cv2.LINE_AA, 4)
 
     def frame(self, x: float, y: float, width: float, height: float, accent: bool = False) -> None:
         corners = np.array([[0, 0], [1, 0], [1, 1], [0, 1]]) * (width, height) + (x, y)

@@ -81,6 +81,13 @@ class Writer:
             return letterforms.traced(self.native, character)
         return letterforms.traced(self.latin, character if character.isascii() else ",")
 
+    def _undulated(self, word: Form) -> Form:
+        """A font joins letters along a straight line, which would teach that rules are ink."""
+        chance, x = self.chance, word.points[:, 0]
+        wave = np.sin(x * chance.uniform(5, 9) + chance.uniform(0, 7)) * chance.uniform(0.05, 0.1)
+        rise = wave + (x - x.mean()) * chance.gauss(0, 0.1)
+        return word._replace(points=word.points + np.outer(rise, (0, 1)))
+
     def _paste(self, ink: np.ndarray, x: float, bottom: float, scale: float) -> float:
         """Lay a picture of writing on the sheet, scaled and skewed. Returns its width."""
         if self.inked is None:
@@ -109,6 +116,8 @@ class Writer:
                 advance /= 48
             else:
                 form = self._form(character)
+                if is_shaped(character):
+                    form = self._undulated(form)
                 self.draw(form, x, level, tall, 1 + is_shaped(character))
                 advance = form.advance
             step = max(advance, 0.15) * tall * self.stretch * self.spacing
