@@ -29,5 +29,5 @@ Models:
       - Task: Text Removal
         Dataset: Held-out synthetic worksheets
         Metrics:
-          Ink left (%): 8.8
+          Ink left (%): 8.9
           Print harmed (%): 1.9

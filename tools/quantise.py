@@ -2,7 +2,7 @@
 
 import argparse
 import tempfile
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 import numpy as np
@@ -19,6 +19,10 @@ from ctrnet.io.weights import FOLDER, SHIPPED, graph_of
 SAMPLES = 48
 PERCENTILE = 99.999  # of a layer's outputs; the rest are clipped
 NARROW = 16  # no more channels than this hold a picture or a map, in which rounding would show
+Ranges = Sequence[tuple[float, float]]
+# A page's stems and heads are a quarter of its time. They bear 8 bits over just the values that
+# matter: the flattened page, the stroke logits that move the gate, the fill, and its correction.
+RANGES: dict[str, Ranges] = {"document": [(-4, 1.1), (-2, 0.5), (-4, 1.1), (-6, 6)]}
 
 
 class Samples(quantization.CalibrationDataReader):
@@ -40,15 +44,26 @@ class Samples(quantization.CalibrationDataReader):
         return next(self.feeds, None)
 
 
-def hidden_layers(graph: onnx.GraphProto) -> list[str]:
-    """The nodes that take features and give features."""
+def choose_layers(graph: onnx.GraphProto, ranges: Ranges) -> tuple[list[str], dict[str, list]]:
+    """The nodes to quantise, and the values whose range is set and not calibrated.
+
+    The nodes are those between features; with `ranges`, also the stems and heads.
+    """
     shapes = {value.name: value.type.tensor_type.shape.dim for value in graph.value_info}
     wide = {name for name, dims in shapes.items() if len(dims) == 4 and dims[1].dim_value > NARROW}
-    return [
+    ends = [v for n in graph.node if n.op_type == "Conv" for v in (n.input[0], n.output[0])]
+    narrow = [value for value in ends if ranges and value not in wide]
+    fixed = {
+        value: [{"rmin": np.array(low, "f"), "rmax": np.array(high, "f")}]
+        for value, (low, high) in zip(narrow, ranges, strict=True)
+    }
+    nodes = [
         node.name
         for node in graph.node
-        if node.op_type in ("Conv", "Relu", "Add") and {node.input[0], node.output[0]} <= wide
+        if node.op_type in ("Conv", "Relu", "Add")
+        and {node.input[0], node.output[0]} <= wide | set(fixed)
     ]
+    return nodes, fixed
 
 
 def speed_up_doubling(graph: onnx.GraphProto) -> None:
@@ -83,16 +98,17 @@ def quantise(weights: Path, config: Path, target: Path) -> None:
     with tempfile.TemporaryDirectory() as scratch:
         export(weights, plain := Path(scratch, "plain.onnx"))
         graph = onnx.load(plain).graph
+        nodes, fixed = choose_layers(graph, RANGES.get(config.stem, ()))
         quantization.quantize_static(
             plain,
             target,
             Samples(config, graph),
-            nodes_to_quantize=hidden_layers(graph),
+            nodes_to_quantize=nodes,
             activation_type=quantization.QuantType.QUInt8,
             per_channel=True,
             reduce_range=True,  # full 8-bit weights overflow AVX2's sums
             calibrate_method=quantization.CalibrationMethod.Percentile,
-            extra_options={"CalibPercentile": PERCENTILE},
+            extra_options={"CalibPercentile": PERCENTILE, "TensorQuantOverrides": fixed},
         )
     speed_up_doubling((model := onnx.load(target)).graph)
     onnx.save(model, target)

@@ -3,7 +3,8 @@
 import numpy as np
 import pypdfium2
 import pytest
-from PIL import Image
+from matplotlib import font_manager
+from PIL import Image, ImageDraw, ImageFont, features
 
 from ctrnet.evaluation.pages import page_counts
 from support import pixels, worksheet
@@ -47,3 +48,15 @@ def test_any_shape_and_mode_of_page_is_kept(cli, tmp_path, mode, size):
     )
     assert cli("erase", path, "--model", "document")[0] == 0
     assert pixels(tmp_path / "page.erased.png").shape == pixels(path).shape
+
+
+@pytest.mark.skipif(not features.check("raqm"), reason="Pillow cannot shape Arabic here")
+def test_printed_arabic_stays(cli, tmp_path):
+    font = ImageFont.truetype(font_manager.findfont("DejaVu Sans"), 26)
+    page = Image.new("RGB", (700, 400), "white")
+    for y in range(30, 360, 55):
+        ImageDraw.Draw(page).text((40, y), "اكتب الجواب الصحيح في المكان المناسب ______", 0, font)
+    page.save(path := tmp_path / "page.png")
+    assert cli("erase", path, "--model", "document")[0] == 0
+    counts = page_counts(np.array(page), pixels(tmp_path / "page.erased.png"), np.array(page))
+    assert np.divide(*counts["print_harmed"]) < 0.02
