@@ -174,7 +174,7 @@ def test_shipped_weights_continue_training_from_their_config(
     pages = {"hand_fonts": materials["fonts"], "strokes": None, "ink": [], "drawings": clipart}
     data = {
         "lite": materials,
-        "document": {**materials, **pages, "rare_fonts": materials["fonts"]},
+        "document": {**materials, **pages, "rare_fonts": materials["fonts"], "digits": None},
         "pan_lite": {
             "photos": [str(pairs / "train/all_images")],
             "synthesiser": materials,
