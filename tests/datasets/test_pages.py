@@ -25,13 +25,17 @@ def supplies(materials, tmp_path_factory):
     return {**materials, "hand_fonts": materials["fonts"], "ink": [str(root / "ink.png")]}
 
 
+def assert_differs_only_near_strokes(image, label, strokes):
+    near = cv2.dilate(strokes, np.ones((17, 17))) > 0  # JPEG spreads ink over its block
+    assert cv2.absdiff(image, label).max(2)[~near].max(initial=0) <= 25
+
+
 def test_pages_repeat_and_differ_from_their_labels_where_the_strokes_are(supplies):
     one, other = (PageSynthesiser(**supplies, size=(160, 224)) for _ in range(2))
     written = 0
     for number in range(80):
         image, label, _, strokes = one.scene(number)
-        near = cv2.dilate(strokes, np.ones((17, 17))) > 0  # JPEG spreads ink over its block
-        assert cv2.absdiff(image, label).max(2)[~near].max(initial=0) <= 25
+        assert_differs_only_near_strokes(image, label, strokes)
         written += strokes.any()
     assert 40 < written < 78
     assert np.array_equal(other.scene(79).image, image)
@@ -112,8 +116,7 @@ def test_hard_pages_differ_from_their_labels_only_near_the_strokes(supplies):
     usual, hard = (PageSynthesiser(**supplies, size=(128, 128), hard=share) for share in (0, 1))
     for number in range(20):
         image, label, _, strokes = hard.scene(number)
-        near = cv2.dilate(strokes, np.ones((17, 17))) > 0
-        assert cv2.absdiff(image, label).max(2)[~near].max(initial=0) <= 25
+        assert_differs_only_near_strokes(image, label, strokes)
         assert not np.array_equal(label, usual.scene(number).label)
 
 

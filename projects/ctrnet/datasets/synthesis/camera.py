@@ -14,6 +14,12 @@ def differs(difference: np.ndarray, levels: float = STROKE_LEVELS) -> np.ndarray
     return (np.maximum(np.maximum(red, green), blue) > levels).view(np.uint8)
 
 
+def _sharpened(view: np.ndarray, amount: float, radius: float, size: int = 0) -> np.ndarray:
+    """An unsharp mask. A kernel `size` of 0 follows from the radius."""
+    blurred = cv2.GaussianBlur(view, (size, size), radius)
+    return cv2.addWeighted(view, 1 + amount, blurred, -amount, 0)
+
+
 def phone(chance: Chance, pair: np.ndarray, em: float) -> None:
     """Shake, smooth and sharpen both pictures of a pair in place, as a phone in dim light does.
 
@@ -28,8 +34,7 @@ def phone(chance: Chance, pair: np.ndarray, em: float) -> None:
     for picture in pair:
         view = cv2.filter2D(cv2.merge(list(picture)), -1, shake / shake.sum())
         view = cv2.bilateralFilter(view, 3, flat, 2)
-        blurred = cv2.GaussianBlur(view, (0, 0), radius)
-        picture[:] = cv2.split(cv2.addWeighted(view, 1 + sharpen, blurred, -sharpen, 0))
+        picture[:] = cv2.split(_sharpened(view, sharpen, radius))
     pair.clip(0, 255, pair)
 
 
@@ -73,9 +78,7 @@ def photograph(
         if sigma:
             view = cv2.GaussianBlur(view, (0, 0), sigma)
         if sharpen:
-            view = cv2.addWeighted(
-                view, 1 + sharpen, cv2.GaussianBlur(view, (7, 7), 1.2), -sharpen, 0
-            )
+            view = _sharpened(view, sharpen, 1.2, size=7)
         if bleed:
             soft = cv2.GaussianBlur(view, (7, 7), bleed)
             view = soft + cv2.merge([cv2.cvtColor(view - soft, cv2.COLOR_RGB2GRAY)] * 3)
