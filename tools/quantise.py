@@ -21,8 +21,8 @@ PERCENTILE = 99.999  # of a layer's outputs; the rest are clipped
 NARROW = 16  # no more channels than this hold a picture or a map, in which rounding would show
 Ranges = Sequence[tuple[float, float]]
 # A page's stems and heads are a quarter of its time. They bear 8 bits over just the values that
-# matter: the flattened page, the stroke logits that move the gate, the fill, and its correction.
-RANGES: dict[str, Ranges] = {"document": [(-4, 1.1), (-2, 0.5), (-4, 1.1), (-6, 6)]}
+# matter: the flattened page, the stroke logits short of certainty, the fill, and its correction.
+RANGES: dict[str, Ranges] = {"document": [(-4, 1.1), (-8, 6), (-4, 1.1), (-6, 6)]}
 
 
 class Samples(quantization.CalibrationDataReader):

@@ -6,7 +6,7 @@ import torch
 from mmagic.registry import MODELS
 from torch import Tensor, nn
 
-from ctrnet.models.layers import paper_colour
+from ctrnet.models.paper import paper_cells, paper_colour, without_blots
 from ctrnet.models.structure import Structure
 
 # Makes flattened paper mid-grey, which the layers take as zero, like their padding.
@@ -37,6 +37,7 @@ class CTRNetGenerator(nn.Module):
         hard_mask: Use the hard mask wherever the paper uses the soft one.
         flatten: Divide a page by its paper's colour, and multiply the result by it, so that the
             layers between need not learn about light and tint.
+        blots: With `flatten`, take the paper under dense strokes from around them.
     """
 
     def __init__(
@@ -49,13 +50,15 @@ class CTRNetGenerator(nn.Module):
         blend_gain: float = 1.0,
         hard_mask: bool = False,
         flatten: bool = False,
+        blots: bool = False,
     ) -> None:
         super().__init__()
         self.structure_generator = structure_generator and MODELS.build(structure_generator)
         self.context_encoder = context_encoder and MODELS.build(context_encoder)
         self.encoder_decoder = encoder_decoder and MODELS.build(encoder_decoder)
         self.blocks = nn.ModuleList(MODELS.build(lgcm) for _ in range(blocks))
-        self.blend_gain, self.hard_mask, self.flatten = blend_gain, hard_mask, flatten
+        self.blend_gain, self.hard_mask = blend_gain, hard_mask
+        self.flatten, self.blots = flatten, blots
 
     def blend_weight(self, mask: Tensor, soft_mask: Tensor) -> Tensor:
         return mask if self.hard_mask else (soft_mask * self.blend_gain).clamp(max=1)
@@ -71,8 +74,10 @@ class CTRNetGenerator(nn.Module):
             structure: The image's RTV. `lite` needs none.
         """
         soft_mask = mask if self.hard_mask else soft_mask
-        paper = paper_colour(image) if self.flatten else None
-        seen = image if paper is None else image / paper - FLAT_SHIFT
+        seen = image
+        if self.flatten:
+            paper = paper_colour(cells := paper_cells(image))
+            seen = image / paper - FLAT_SHIFT
         features = self.context_encoder(seen, mask) if self.context_encoder else []
         context = features[-1] if features else None
         prior = Structure(torch.zeros_like(image))
@@ -86,7 +91,11 @@ class CTRNetGenerator(nn.Module):
             for block in self.blocks:
                 x = block(x, context)
             scales = self.encoder_decoder.decode([*skips, x], prior)
-        if paper is not None:
+        if self.flatten:
+            if self.blots and prior.gate is not None:
+                paper = paper + prior.gate * (
+                    paper_colour(without_blots(cells, prior.gate)) - paper
+                )
             scales = [(scales[-1] + FLAT_SHIFT) * paper]
         composite = image + self.blend_weight(mask, soft_mask) * (scales[-1] - image)
         to_teacher = getattr(self.context_encoder, "to_teacher", None)

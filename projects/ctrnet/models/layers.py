@@ -94,11 +94,9 @@ class UpMerge(nn.Module):
         return self.merge(skip + F.interpolate(self.narrow(x), scale_factor=2.0))
 
 
-def paper_colour(page: Tensor) -> Tensor:
-    """A page with its dark lines, up to about 20 px wide, closed over. Shadows keep their edges."""
-    light = F.max_pool2d(F.max_pool2d(F.avg_pool2d(page, 2), 2), 5, 1, 2)
-    paper = -F.max_pool2d(-light, 5, 1, 2)
-    return F.interpolate(paper, scale_factor=4.0, mode="bilinear").clamp(min=0.15)
+def halved(picture: Tensor) -> Tensor:
+    """The mean of each 2x2 pixels. ONNX Runtime resizes five times as fast as it pools."""
+    return F.interpolate(picture, scale_factor=0.5, mode="bilinear")
 
 
 def pixel_head(in_channels: int, out_channels: int) -> nn.Sequential:

@@ -8,7 +8,8 @@ from mmagic.registry import MODELS
 from torch import Tensor, nn
 from torch.nn import functional as F
 
-from ctrnet.models.layers import UpMerge, conv, pixel_head, sn_conv, sn_deconv
+from ctrnet.models.consensus import pen_odds
+from ctrnet.models.layers import UpMerge, conv, halved, pixel_head, sn_conv, sn_deconv
 
 
 class Structure(NamedTuple):
@@ -76,9 +77,9 @@ def push_pull(image: Tensor, known: Tensor, levels: int = 4) -> Tensor:
         image: (N, 3, H, W), with sides a multiple of 2**levels.
         known: (N, 1, H, W) in [0, 1].
     """
-    pyramid = [F.avg_pool2d(torch.cat([image * known, known], 1), 2)]
+    pyramid = [halved(torch.cat([image * known, known], 1))]
     for _ in range(levels - 1):
-        pyramid.append(F.avg_pool2d(pyramid[-1], 2))
+        pyramid.append(halved(pyramid[-1]))
     wide = F.avg_pool2d(pyramid[-1], 3, 1, 1)
     filled = (wide[:, :3] + 0.5e-4) / (wide[:, 3:] + 1e-4)  # grey, if nothing is known nearby
     for level in reversed(pyramid):
@@ -94,12 +95,17 @@ class StrokeFill(nn.Module):
 
     The fill takes a sign's colour from the sign itself, however tight the polygon. The layers
     after it get the fill and not the strokes, which leaves them little to make a ghost from.
-    Without `fill`, an ablation, they get the image as it is.
+
+    Args:
+        fill: Without it, an ablation, they get the image as it is.
+        consensus: On a flattened page, the weight of `pen_odds` in the choice of what to fill.
     """
 
-    def __init__(self, widths: tuple[int, int, int], fill: bool = True) -> None:
+    def __init__(
+        self, widths: tuple[int, int, int], fill: bool = True, consensus: float = 0
+    ) -> None:
         super().__init__()
-        self.fill = fill
+        self.fill, self.consensus = fill, consensus
         half, quarter, eighth = widths
         self.up1, self.up2 = UpMerge(eighth, quarter), UpMerge(quarter, half)
         self.head = pixel_head(half, 1)
@@ -108,7 +114,10 @@ class StrokeFill(nn.Module):
         half, quarter, eighth = features
         logits = self.head(self.up2(self.up1(eighth, quarter), half)).float()
         with torch.no_grad():
-            gate = ((logits.sigmoid() - 0.2) / 0.3).clamp(0, 1) * (8 * soft_mask).clamp(max=1)
+            odds = logits
+            if self.consensus:
+                odds = logits + self.consensus * pen_odds(structure, logits)
+            gate = ((odds.sigmoid() - 0.2) / 0.3).clamp(0, 1) * (8 * soft_mask).clamp(max=1)
             return Structure(
                 push_pull(structure, 1 - gate) if self.fill else structure, logits, gate
             )
