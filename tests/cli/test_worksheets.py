@@ -25,6 +25,19 @@ def test_the_pen_goes_and_the_print_stays(cli, tmp_path, pen):
     assert_blank(page, pixels(tmp_path / "page.erased.png"))
 
 
+@pytest.mark.parametrize("pen", ["black", "blue"])
+def test_a_dense_scribble_leaves_no_patch(cli, tmp_path, pen):
+    blank, random = worksheet().blank, np.random.default_rng(0)
+    page, x = Image.fromarray(blank).resize((1600, 1200), Image.NEAREST), np.arange(200, 640, 7)
+    turns = np.column_stack([x, x * 0 + 960]) + np.outer(x % 2, (48, 150))
+    path = turns + random.normal(0, (4, 16), turns.shape)
+    ImageDraw.Draw(page).line(path.ravel().tolist(), PENS[pen], 9)
+    page.reduce(4).save(tmp_path / "page.png")
+    assert cli("erase", tmp_path / "page.png", "--model", "document")[0] == 0
+    wrong = np.abs(pixels(tmp_path / "page.erased.png") - blank.astype(int)).max(2) > 20
+    assert wrong[240:280, 55:165].mean() < 0.03
+
+
 def test_a_blank_page_comes_back_as_it_was(cli, tmp_path):
     blank = worksheet().blank
     Image.fromarray(blank).save(path := tmp_path / "page.png")

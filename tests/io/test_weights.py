@@ -62,7 +62,13 @@ def test_neither_a_pickle_nor_a_config_runs_code(tmp_path):
 
 @pytest.mark.parametrize(
     "name",
-    ["paper.pth", *(f"{n}.safetensors" for n in ("lite", "document", "pan", "pan_top_down"))],
+    [
+        "paper.pth",
+        *(
+            f"{n}.safetensors"
+            for n in ("lite", "document", "document_consensus", "pan", "pan_top_down")
+        ),
+    ],
 )
 def test_format_1_files_still_give_their_results(name):
     """These tiny files stand for those that users have saved. Never regenerate them."""

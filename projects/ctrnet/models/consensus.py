@@ -48,6 +48,7 @@ def pen_odds(page: Tensor, logits: Tensor) -> Tensor:
     counts = darkness.new_zeros(len(shades), 2, STEPS**3).scatter_add(
         2, shades[:, None].expand(-1, 2, -1), votes.flatten(2).float()
     )
-    pen, printed = (_smoothed(counts).float() + 0.25).unbind(1)
+    with torch.autocast(page.device.type, enabled=False):  # a page's counts overflow float16
+        pen, printed = (_smoothed(counts) + 0.25).unbind(1)
     odds = (pen / printed).log().clamp(*LIMITS).gather(1, shades).view_as(logits)
     return F.interpolate(halved(odds), scale_factor=4.0, mode="bilinear")  # no speckle

@@ -92,11 +92,12 @@ class CTRNetGenerator(nn.Module):
                 x = block(x, context)
             scales = self.encoder_decoder.decode([*skips, x], prior)
         if self.flatten:
-            if self.blots and prior.gate is not None:
-                paper = paper + prior.gate * (
-                    paper_colour(without_blots(cells, prior.gate)) - paper
-                )
-            scales = [(scales[-1] + FLAT_SHIFT) * paper]
+            flat = scales[-1] + FLAT_SHIFT
+            page = flat * paper
+            if self.blots and prior.gate is not None:  # and no fill is lighter than that paper
+                mended = flat.clamp(max=1) * paper_colour(without_blots(cells, prior.gate))
+                page = page + prior.gate * (mended - page)
+            scales = [page]
         composite = image + self.blend_weight(mask, soft_mask) * (scales[-1] - image)
         to_teacher = getattr(self.context_encoder, "to_teacher", None)
         return Restoration(scales[-1], composite, scales, prior, to_teacher and to_teacher(context))
