@@ -218,3 +218,11 @@ def test_frozen_norms_and_parameters_stay_while_the_rest_learns(materials, tmp_p
     shipped, tuned = read_weights(SHIPPED["lite"])[1], read_weights(Path(stages.train(cfg)))[1]
     moved = [name for name, value in shipped.items() if (tuned[name] != value).any()]
     assert moved and not [name for name in moved if "running" in name or "context_encoder" in name]
+
+
+def test_a_run_is_not_resumed_into_another_network(pairs, tmp_path):
+    stages.train(joint_only(pairs, tmp_path))
+    deeper = joint_only(pairs, tmp_path, steps=4)
+    deeper.resume, deeper.model.generator.context_encoder.dense_blocks = True, 2
+    with pytest.raises(ctrnet.CTRNetError, match=r"do not fit: context_encoder\.dense\.1"):
+        stages.train(deeper)

@@ -49,9 +49,8 @@ class CTRNetRunner(Runner):
 
     def load_or_resume(self) -> None:
         """`load_from` may be any of our weights. Unlike mmengine's, every tensor must fit."""
-        if self._resume or self._has_loaded or not self._load_from:
-            super().load_or_resume()
-            return
-        model: Any = getattr(self.model, "module", self.model)
-        load_part(model, "generator" if isinstance(model, CTRNet) else "", self._load_from)
-        self._has_loaded = True
+        if self._load_from and not self._has_loaded:
+            model: Any = getattr(self.model, "module", self.model)
+            load_part(model, "generator" if isinstance(model, CTRNet) else "", self._load_from)
+            self._has_loaded = not self._resume  # which needs the optimiser's state too
+        super().load_or_resume()
