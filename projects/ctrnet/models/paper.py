@@ -32,5 +32,5 @@ def without_blots(cells: Tensor, gate: Tensor) -> Tensor:
         gate: (N, 1, H, W), 1 on strokes. Sides are a multiple of 16.
     """
     solid = -_closed(-(1.6 * halved(halved(gate))).clamp(max=1))  # despite small gaps
-    shift = cells.mean((2, 3), keepdim=True) - 0.5  # far from any paper, the fill is mid-grey
-    return push_pull(cells - shift, 1 - F.max_pool2d(solid, 3, 1, 1), levels=2) + shift
+    known = 1 - F.max_pool2d(solid, 3, 1, 1)
+    return push_pull(cells, known, levels=2, far=cells.mean((2, 3), keepdim=True))

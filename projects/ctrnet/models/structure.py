@@ -70,18 +70,19 @@ class StructureGenerator(nn.Module):
         return Structure(x)
 
 
-def push_pull(image: Tensor, known: Tensor, levels: int = 4) -> Tensor:
+def push_pull(image: Tensor, known: Tensor, levels: int = 4, far: Tensor | float = 0.5) -> Tensor:
     """Fill an image's unknown pixels smoothly from the nearest known ones.
 
     Args:
         image: (N, 3, H, W), with sides a multiple of 2**levels.
         known: (N, 1, H, W) in [0, 1].
+        far: The colour where nothing is known nearby.
     """
     pyramid = [halved(torch.cat([image * known, known], 1))]
     for _ in range(levels - 1):
         pyramid.append(halved(pyramid[-1]))
     wide = F.avg_pool2d(pyramid[-1], 3, 1, 1)
-    filled = (wide[:, :3] + 0.5e-4) / (wide[:, 3:] + 1e-4)  # grey, if nothing is known nearby
+    filled = (wide[:, :3] + 1e-4 * far) / (wide[:, 3:] + 1e-4)
     for level in reversed(pyramid):
         total, weight = level[:, :3], level[:, 3:]
         filled = filled + (total - weight * filled) / weight.clamp(min=0.5)
