@@ -49,6 +49,8 @@ class RarePrinter(Printer):
     def shares(self) -> dict[Callable[[float], float], float]:
         return super().shares() | {
             self.questions: 4,
+            self.tally: 2,
+            self.geometry: 1.5,
             self.display: 1.7 * self.rare.has(MATHS),
             self.options: 0.7 * self.rare.has(PICTOGRAMS),
             self.bubbles: 0.8,
@@ -66,6 +68,39 @@ class RarePrinter(Printer):
             self._rule(x := max(x, start), y, width, dotted=False)
             self.sheet.blanks.append(Blank(x, y - em * chance.uniform(0, 0.25), width, "words"))
         return y
+
+    def tally(self, y: float) -> float:
+        """A table to count things in. A lone digit in a wide cell gives few clues."""
+        chance, sheet, em = self.chance, self.sheet, self.em
+        width, height = em * chance.uniform(2, 5), em * chance.uniform(1.2, 2)
+        pictured, printed = chance.happens(0.5), chance.choice([0, 0, 0.4])
+        for row in range(chance.randint(2, 3)):
+            top = y + em + row * height
+            for x in np.arange(self.left, sheet.width, width):
+                sheet.frame(x, top, width, height)
+                middle, baseline = x + width / 2, top + height / 2 + 0.35 * em
+                if chance.happens(1 - printed if row else 0.15):
+                    kind = chance.choice(["digit", "digit", "number"])
+                    sheet.blanks.append(Blank(middle - 0.6 * em, baseline, em, kind))
+                elif pictured and not row:
+                    figures.shape(chance, sheet, middle - em / 2, baseline - 0.85 * em, em)
+                else:
+                    text = wording.answer(chance, "digit" if row else "words", self.script)
+                    sheet.text(
+                        middle - 0.6 * em, baseline, text[: int(width / em / 1.4)], self.body
+                    )
+        return top + height
+
+    def geometry(self, y: float) -> float:
+        """Diagrams, with the pupil's angles and lengths among their printed labels."""
+        chance, sheet, em = self.chance, self.sheet, self.em
+        y, side = y + 1.5 * em, em * chance.uniform(3, 7)
+        for x in np.arange(self.left, sheet.width, side * chance.uniform(1.3, 2)):
+            figures.diagram(chance, sheet, x, y, side, replace(self.other, size=em * 3 // 4))
+            for _ in range(chance.randint(0, 3)):
+                across, down = chance.uniform(-0.3, 1), chance.uniform(0, 1.1)
+                sheet.blanks.append(Blank(x + side * across, y + side * down, em, "measure"))
+        return y + side
 
     def display(self, y: float) -> float:
         font, middle = self.rare.pick(self.chance, MATHS), y + 2.8 * self.em

@@ -50,8 +50,19 @@ def token(chance: Chance, script: str) -> str:
     return text if script == "chinese" else text + " "
 
 
+def measure(chance: Chance) -> str:
+    """An angle, a length or a term, as pupils note them beside a figure."""
+    angle, length = chance.randrange(10, 180, 5), chance.randint(1, 20)
+    term = chance.choice("nxab") + chance.choice("+−=") + chance.choice("12345")
+    return chance.choice([f"{angle}°", f"{angle}°", f"{length}cm", str(length), term, f"({term})"])
+
+
 def answer(chance: Chance, kind: str, script: str) -> str:
-    """What a pupil puts in a blank for a "number", a "choice", "working" or "words"."""
+    """What a pupil puts in a blank of some kind; by default, words."""
+    if kind == "digit":
+        return chance.choice("011123456789")
+    if kind == "measure":
+        return measure(chance)
     if kind == "number":
         return number(chance)
     if kind == "choice":

@@ -129,11 +129,13 @@ class Writer:
         x = blank.x + em * chance.uniform(-0.25, 0.7)
         y = blank.baseline + em * chance.gauss(0.1, 0.2)
         size = self.size * chance.log_uniform(0.85, 1.15)
+        if blank.kind == "measure":  # squeezed in, so no larger than the print
+            size = min(size, em * chance.uniform(0.75, 1.3))
         end = min(blank.x + blank.width - em, self.sheet.width)
         while True:
             start, x = x, self.write(wording.answer(chance, blank.kind, self.script), x, y, size)
             if chance.happens(0.05):  # a second try, over or above the first
                 text = wording.answer(chance, blank.kind, self.script)
                 self.write(text, start, y - size * chance.uniform(0, 1), size)
-            if x > end or blank.kind in ("number", "choice"):
+            if x > end or blank.kind not in ("words", "working"):
                 return
