@@ -27,6 +27,16 @@ def test_shipped_graphs_need_no_cache_and_agree_with_pytorch(name, tmp_path, mon
     assert not any(tmp_path.iterdir())
 
 
+@pytest.mark.parametrize("tiles", [1, 2, 3])
+def test_a_page_has_one_result_whether_or_not_its_tiles_run_in_pairs(tiles):
+    strip = np.tile(worksheet().filled[:192], (1, 9, 1))[:, : 1000 * tiles]
+    one, two = (
+        load_pipeline("document", device="cpu", threads=threads)(Frame(strip, "RGB"))
+        for threads in (1, 2)
+    )
+    assert np.array_equal(one.frame.pixels, two.frame.pixels) and one.mask[:, -800:].any()
+
+
 def test_other_weights_are_exported_once_and_in_float32(tmp_path, monkeypatch):
     monkeypatch.setenv("CTRNET_CACHE", str(cache := tmp_path / "cache"))
     config, state = read_weights(SHIPPED["document"])

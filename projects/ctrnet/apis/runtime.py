@@ -14,7 +14,7 @@ import sys
 import tempfile
 from collections.abc import Sequence
 from dataclasses import replace
-from functools import partial
+from functools import cache, partial
 from itertools import chain
 from pathlib import Path
 
@@ -22,7 +22,8 @@ import numpy as np
 from platformdirs import user_cache_path
 
 from ctrnet.erasing.detection import PANDetector
-from ctrnet.erasing.pipeline import Pipeline, pipeline_of
+from ctrnet.erasing.pages import PageEraser
+from ctrnet.erasing.pipeline import PagePipeline, Pipeline, pipeline_of
 from ctrnet.erasing.tiles import Detector, Network
 from ctrnet.erasing.windows import Settings
 from ctrnet.errors import CTRNetError, blaming
@@ -69,14 +70,14 @@ def onnx_network(path: Path, threads: int) -> Network:
     return lambda **arrays: session.run(None, arrays)
 
 
-def _graph(weights: Path, cache: Path) -> Path:
+def _graph(weights: Path, folder: Path) -> Path:
     """A cached graph's name changes with the weights, and with the code of the networks."""
     if (shipped := graph_of(weights)).exists():
         return shipped
     digest = hashlib.sha256(shipped.name.encode())
     for path in sorted(MODELS_FOLDER.glob("*.py")):
         digest.update(path.read_bytes())
-    return cache / f"{digest.hexdigest()[:24]}.onnx"
+    return folder / f"{digest.hexdigest()[:24]}.onnx"
 
 
 def _export(targets: dict[Path, Path]) -> None:
@@ -178,6 +179,13 @@ def settings_of(model: str | Path, detector: DetectorChoice | None) -> Settings:
     return settings
 
 
+def _paired_pages(graph: Path, settings: Settings, threads: int) -> Pipeline:
+    """Only a lone tile needs the network on all cores, so that one is loaded when first called."""
+    alone = cache(partial(onnx_network, graph, threads))
+    shared = onnx_network(graph, threads // 2)
+    return PagePipeline(PageEraser(lambda **arrays: alone()(**arrays), settings, shared=shared))
+
+
 def load_pipeline(
     model: str | Path = DEFAULT_MODEL,
     detector: DetectorChoice | None = None,
@@ -199,6 +207,10 @@ def load_pipeline(
     settings = settings_of(model, detector)
     if fast:
         settings = replace(settings, text_height=settings.text_height * FAST_SCALE, grain=False)
+    threads = threads or cores()
+    paired = settings.whole_page and device == "cpu" and threads > 1
+    if paired and (graph := graph_of(eraser)).exists():
+        return _paired_pages(graph, settings, threads)
     pan = None if settings.whole_page else _pan_weights(detector or DEFAULT_DETECTOR)
     erase, *detect = _networks([eraser, pan] if pan else [eraser], device, threads)  # in one export
 

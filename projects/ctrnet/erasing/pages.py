@@ -1,18 +1,22 @@
 """Erasing handwriting, with a network that finds the strokes by itself and needs no polygons."""
 
 import math
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import dataclass, replace
+from itertools import batched
 
 import cv2
 import numpy as np
 
 from ctrnet.erasing import grain
 from ctrnet.erasing.blending import Canvas, Layer, paste
-from ctrnet.erasing.eraser import OVERLAP, Eraser
-from ctrnet.erasing.tiles import as_input, is_blank, pad, reduce, tiles
+from ctrnet.erasing.eraser import Eraser
+from ctrnet.erasing.tiles import Network, as_input, is_blank, pad, reduce, tiles
 from ctrnet.erasing.traces import remove_haze
 from ctrnet.geometry import Box
 from ctrnet.io.frames import to_8_bits
 
+OVERLAP = 32  # in the network's pixels
 FAINTEST = 12 / 255  # a mark that is nowhere stronger is the paper's own
 _NEIGHBOURS = np.ones((3, 3), np.uint8)
 
@@ -26,8 +30,16 @@ def letter_height(page: np.ndarray) -> float:
     return float(np.percentile(heights, 75)) if len(heights) >= 20 else 0.0
 
 
+@dataclass
 class PageEraser(Eraser):
-    """Reads the whole page, whatever the polygons: only its neighbours tell a pen from print."""
+    """Reads the whole page, whatever the polygons: only its neighbours tell a pen from print.
+
+    Attributes:
+        shared: The same network on half of the cores, to run two tiles at once. That is quicker,
+            since much of a tile's work cannot be spread over cores.
+    """
+
+    shared: Network | None = None
 
     def __call__(self, canvas: Canvas, polygons: list[np.ndarray]) -> None:
         factor, small = 1, canvas.image
@@ -37,13 +49,23 @@ class PageEraser(Eraser):
         ):
             factor, small = 2 * factor, reduce(small, 2)
         small = small.copy()  # tiles must not see each other's results
-        whole = Box.of(small.shape)
-        for core, tile in tiles(whole, self.settings.max_window, OVERLAP, self.settings.multiple):
+
+        def wanted(core: Box) -> bool:
             allowed = canvas.view(core.times(factor)).allowed
-            if (allowed is None or allowed.any()) and not is_blank(small[core.slices]):
-                view = canvas.view(tile.times(factor))
-                layer = self._restore(view.image, small[tile.slices], [], factor)
-                paste(view, layer, core.within(tile))
+            return bool(allowed is None or allowed.any()) and not is_blank(small[core.slices])
+
+        def restore(eraser: PageEraser, core: Box, tile: Box) -> tuple[Canvas, Layer, Box]:
+            view = canvas.view(tile.times(factor))
+            layer = eraser._restore(view.image, small[tile.slices], [], factor)
+            return view, layer, core.within(tile)
+
+        cut = tiles(Box.of(small.shape), self.settings.max_window, OVERLAP, self.settings.multiple)
+        with ThreadPoolExecutor(2) as pool:
+            for pair in batched((part for part in cut if wanted(part[0])), 2, strict=False):
+                both = self.shared if len(pair) == 2 else None
+                eraser, each = (replace(self, network=both), pool.map) if both else (self, map)
+                done = list(each(restore, [eraser] * 2, *zip(*pair, strict=True)))
+                list(each(paste, *zip(*done, strict=True)))
 
     def inputs(self, picture: np.ndarray, polygons: list[np.ndarray]) -> dict[str, np.ndarray]:
         padded = pad(picture, self.settings.multiple, cv2.BORDER_REPLICATE)  # no mirrored print

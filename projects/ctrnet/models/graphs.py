@@ -74,8 +74,11 @@ class EraserGraph(Graph):
         soft_mask: Tensor | None = None,
         structure: Tensor | None = None,
     ) -> tuple[Tensor, Tensor]:
-        if mask is None or soft_mask is None:
-            mask = soft_mask = torch.ones_like(image[:, :1])
+        if mask is None or soft_mask is None:  # then there is nothing to blend
+            everywhere = torch.ones_like(image[:, :1])
+            output = self.generator(image, everywhere, everywhere, structure)
+            gate = output.structure.gate
+            return output.image.clamp(0, 1), everywhere if gate is None else gate
         output = self.generator(image, mask, soft_mask, structure)
         weight, gate = self.generator.blend_weight(mask, soft_mask), output.structure.gate
         result = output.composite if self.blend else output.image
