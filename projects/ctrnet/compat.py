@@ -3,7 +3,6 @@
 Each fix waits until its target is imported, and does nothing where the installed versions work.
 """
 
-import importlib.metadata
 import importlib.util
 import pkgutil
 import sys
@@ -53,11 +52,11 @@ def _missing(name: str) -> bool:
 
 def _diffusers_fits() -> bool:
     """Whether diffusers still has the modules that mmagic imports; 0.29 removed them."""
+    from importlib.metadata import version
+
     from packaging.version import Version
 
-    return not _missing("diffusers") and Version(importlib.metadata.version("diffusers")) < Version(
-        "0.29"
-    )
+    return not _missing("diffusers") and Version(version("diffusers")) < Version("0.29")
 
 
 def _restore_numpy_aliases(_: ModuleType) -> None:
