@@ -154,11 +154,32 @@ def test_fine_tuning_starts_from_lite_and_erases(pairs, tmp_path, monkeypatch, c
     assert cli("erase", photo, "--model", tmp_path / "w/best.pth")[0] == 0
 
 
-def test_the_document_model_fine_tunes_on_exam_papers(pairs, tmp_path):
+def on_exam_papers(pairs, work_dir):
     cfg = Config.fromfile(ROOT / "configs/document_ensexam.py")
     loader = {"batch_size": 2, "num_workers": 0, "dataset": {"size": (64, 64)}}
-    cfg.merge_from_dict({"data_root": str(pairs), "work_dir": str(tmp_path)})
+    cfg.merge_from_dict({"data_root": str(pairs), "work_dir": str(work_dir)})
     cfg.merge_from_dict({"train_dataloader": loader, "train_cfg.max_iters": 2})
+    return cfg
+
+
+def test_weights_of_another_shape_train_and_test_with_their_own_generator(
+    pairs, tmp_path, monkeypatch
+):
+    on_exam_papers(pairs, tmp_path / "w").dump(config := tmp_path / "exam.py")
+    saved = ROOT / "tests/io/format1/document.safetensors"
+    with pytest.raises(SystemExit, match="do not fit"):
+        tool("test.py", monkeypatch, config, saved)
+    with pytest.raises(SystemExit, match="not an eraser's"):
+        tool("test.py", monkeypatch, config, saved, "--generator-of", "pan_lite")
+    own = config, "--generator-of", saved
+    tool("train.py", monkeypatch, *own, "--cfg-options", f"load_from={saved}")
+    tool("train.py", monkeypatch, *own, "--resume", "--cfg-options", "train_cfg.max_iters=3")
+    tool("test.py", monkeypatch, *own, tmp_path / "w/iter_3.pth", "--out", tmp_path / "out.json")
+    assert "ink_left" in json.loads((tmp_path / "out.json").read_text())
+
+
+def test_the_document_model_fine_tunes_on_exam_papers(pairs, tmp_path):
+    cfg = on_exam_papers(pairs, tmp_path)
     shipped, tuned = read_weights(SHIPPED["document"])[1], read_weights(Path(stages.train(cfg)))[1]
     key = "generator.encoder_decoder.stem.0.weight"
     assert 0 < (tuned[key] - shipped[key]).abs().max() < 0.01
