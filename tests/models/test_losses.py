@@ -141,3 +141,9 @@ def test_only_the_inside_of_a_thick_stroke_costs_extra(batch, width, extra):
         for weight in (0, 100)
     )
     assert cored - plain == pytest.approx(math.log(2) * 25 * extra / 7 / 32**2, abs=1e-5)
+
+
+def test_wrong_pixels_count_by_their_worst_channel_and_twice_under_strokes(batch):
+    composite, batch["strokes"] = flat(0.5), (batch["soft_mask"] > 0).float()
+    composite[:, 1, :16] = 0.6  # half of the pixels are half wrong, and half of those count twice
+    assert loss("WrongPixelLoss", batch, {"composite": composite}) == pytest.approx(0.375)

@@ -68,6 +68,26 @@ class CompositeLoss(nn.Module):
 
 
 @MODELS.register_module()
+class WrongPixelLoss(nn.Module):
+    """A smooth count of I_com's wrong pixels, where those under strokes count twice.
+
+    Under ink, it is often unclear where the print runs. A squared error settles for a grey smudge,
+    which is wrong everywhere. This one gains nothing by hedging.
+
+    Args:
+        tolerance: The error that counts as half wrong.
+    """
+
+    def __init__(self, weight: float = 1.0, tolerance: float = 0.1) -> None:
+        super().__init__()
+        self.weight, self.tolerance = weight, tolerance
+
+    def forward(self, output: Restoration, batch: dict[str, Tensor]) -> Tensor:
+        error = (output.composite - batch["label"]).square().amax(1, keepdim=True)
+        return self.weight * (error / (error + self.tolerance**2) * (1 + batch["strokes"])).mean()
+
+
+@MODELS.register_module()
 class StrokeLoss(nn.Module):
     """Cross-entropy of the stroke map near text. Missing a strong stroke costs the most.
 
