@@ -45,6 +45,13 @@ def test_a_blank_page_comes_back_as_it_was(cli, tmp_path):
     assert np.abs(pixels(tmp_path / "page.erased.png") - blank.astype(int)).max() <= 25
 
 
+def test_print_without_handwriting_is_not_called_textless(cli, tmp_path):
+    for name in "ab":
+        Image.fromarray(worksheet().blank).save(tmp_path / f"{name}.png")
+    out = cli("erase", tmp_path, "--model", "document", "-o", tmp_path / "out")[1]
+    assert out.count("no handwriting found") == 2 and "2 without handwriting" in out
+
+
 def test_a_scanned_pdf_comes_back_blank(cli, tmp_path):
     page = worksheet()
     Image.fromarray(page.filled).save(path := tmp_path / "scan.pdf", resolution=144, quality=98)

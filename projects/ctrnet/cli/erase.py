@@ -15,7 +15,7 @@ from tqdm import tqdm
 from ctrnet.apis.batch import Outcome, Saving, check_paging, run_jobs
 from ctrnet.apis.choices import Choices
 from ctrnet.apis.jobs import plan_jobs, share
-from ctrnet.apis.runtime import cores, load_pipeline
+from ctrnet.apis.runtime import cores, load_pipeline, settings_of
 from ctrnet.errors import CTRNetError, blaming, printable
 from ctrnet.io.paging import Paging
 from ctrnet.io.weights import DEFAULT_MODEL
@@ -34,7 +34,11 @@ def _say(text: str, error: bool = False) -> None:
     tqdm.write(shown.encode(stream.encoding, "backslashreplace").decode(stream.encoding), stream)
 
 
-def _announce(outcome: Outcome) -> None:
+def _sought(model: str) -> str:
+    return "handwriting" if settings_of(model, None).whole_page else "text"
+
+
+def _announce(outcome: Outcome, model: str) -> None:
     job = outcome.job
     if outcome.error:
         _say(f"ctrnet: {outcome.error}", error=True)
@@ -43,9 +47,10 @@ def _announce(outcome: Outcome) -> None:
             f"{job.source}: skipped, as {job.output} exists; use --overwrite to replace it",
             error=True,
         )
+    elif outcome.regions:
+        _say(f"{job.source}: erased {_count(outcome.regions, 'region')} -> {job.output}")
     else:
-        done = f"erased {_count(outcome.regions, 'region')}" if outcome.regions else "no text found"
-        _say(f"{job.source}: {done} -> {job.output}")
+        _say(f"{job.source}: no {_sought(model)} found -> {job.output}")
 
 
 def _record(path: Path, outcome: Outcome | None) -> None:
@@ -79,7 +84,8 @@ def erase(args: Namespace) -> int:
         _record(args.report, None)
     jobs = share(everything)
     workers = max(min(cores(), MAX_WORKERS, len(jobs)), 1)
-    networks = args.model or DEFAULT_MODEL, args.detector, args.device
+    model = args.model or DEFAULT_MODEL
+    networks = model, args.detector, args.device
     load = partial(load_pipeline, *networks, threads=cores() // workers, fast=args.fast)
     warnings.filterwarnings("ignore", module="PIL")  # what matters of them is raised as an error
 
@@ -93,11 +99,12 @@ def erase(args: Namespace) -> int:
         ):
             totals[outcome.status] += 1
             regions += outcome.regions
-            _announce(outcome)
+            _announce(outcome, model)
             if args.report:
                 _record(args.report, outcome)
     if len(jobs) > 1:
-        others = {"no text": "without text", "skipped": "skipped", "error": "failed"}
+        lacking = _sought(model) if totals["no text"] else ""
+        others = {"no text": f"without {lacking}", "skipped": "skipped", "error": "failed"}
         notes = "".join(f"; {totals[key]} {words}" for key, words in others.items() if totals[key])
         _say(f"Erased {_count(regions, 'region')} in {_count(totals['erased'], 'image')}{notes}.")
     # Skipping is how a batch resumes; for one named file it means that nothing asked for was done.
