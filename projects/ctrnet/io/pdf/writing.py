@@ -24,13 +24,24 @@ _GEOMETRY = {"/Type", "/Parent", "/Rotate", "/UserUnit"} | {
 }
 
 
+def _deflated(pixels: np.ndarray, limit: int) -> bytes | None:
+    """None as soon as they take over `limit` bytes."""
+    packer, data = zlib.compressobj(3), bytearray()
+    for row in pixels:
+        data += packer.compress(row.data)
+        if len(data) > limit:
+            return None
+    data += packer.flush()
+    return bytes(data) if len(data) <= limit else None
+
+
 def _image_object(pixels: np.ndarray) -> bytes:
     """Lossless, unless that takes over twice JPEG's room, as it does for scans."""
     grey = all((pixels[..., 0] == pixels[..., channel]).all() for channel in (1, 2))
     pixels = np.ascontiguousarray(pixels[..., :1] if grey else pixels)
     lossy = encode([Frame(pixels, "L" if grey else "RGB", _JPEG)], "JPEG", same_format=True)
-    exact = zlib.compress(pixels.data, 3)
-    name, data = (b"Flate", exact) if len(exact) <= 2 * len(lossy) else (b"DCT", lossy)
+    exact = _deflated(pixels, 2 * len(lossy))
+    name, data = (b"Flate", exact) if exact else (b"DCT", lossy)
     return (
         b"<</Subtype/Image/Width %d/Height %d/BitsPerComponent 8/ColorSpace/Device%s"
         b"/Filter/%sDecode/Length %d>>\nstream\n%s\nendstream"
