@@ -92,9 +92,9 @@ class PageSynthesiser:
         drawings: Folders of clip art, for illustrations.
         rare_fonts: Folders of fonts for `RarePrinter`; without any, pages have none of its print.
         digits: Handwritten digits as CSV, with 28x28 pixels and then a label in each row.
-        hard: How often each of these happens: the pupil's pen has the print's own tone, a pen
-            smears, parts are out of focus, and a phone shakes or retouches the picture. Half as
-            often, the page is a PDF's.
+        hard: How often each of these happens: the pupil writes neatly, the pupil's pen has the
+            print's own tone, a pen smears, parts are out of focus, and a phone shakes or retouches
+            the picture. Half as often, the page is a PDF's.
     """
 
     def __init__(
@@ -205,6 +205,8 @@ class PageSynthesiser:
     def _writers(self, chance: Chance, sheet: Sheet, script: str) -> list[tuple[Writer, dict]]:
         """A pupil who answers, and at times a teacher who marks, each with likely pens."""
         pupil, filled = Writer(chance, sheet, self.hands, script), chance.choice([0.3, 0.8, 1, 1])
+        if self._is_hard(chance):
+            pupil.take_care()
         places = list(sheet.phrases) or [Box(0, 0, sheet.em, sheet.em)]
         for blank in sheet.blanks:
             if (

@@ -44,11 +44,13 @@ class RarePrinter(Printer):
 
     def _style(self) -> Style:
         shaped = self.rare.pick(self.chance, self.script) if self.script in SCRIPTS else None
-        return replace(super()._style(), shaped=shaped)
+        wide = self.chance.choice(["", "()", "()", "()=+"]) if self.script == "chinese" else ""
+        return replace(super()._style(), shaped=shaped, full_width=wide)
 
     def shares(self) -> dict[Callable[[float], float], float]:
         return super().shares() | {
             self.questions: 4,
+            self.verdicts: 1.5,
             self.tally: 2,
             self.geometry: 1.5,
             self.display: 1.7 * self.rare.has(MATHS),
@@ -67,6 +69,19 @@ class RarePrinter(Printer):
                 x = self.sheet.text(x, y, wording.token(chance, self.script), self.body)
             self._rule(x := max(x, start), y, width, dotted=False)
             self.sheet.blanks.append(Blank(x, y - em * chance.uniform(0, 0.25), width, "words"))
+        return y
+
+    def verdicts(self, y: float) -> float:
+        """Brackets that stand alone at the right, with a tick or a letter that may touch them."""
+        chance, sheet, em = self.chance, self.sheet, self.em
+        start, width = sheet.width * chance.uniform(0.3, 0.8), em * chance.uniform(0.8, 2.2)
+        for _ in range(chance.randint(1, 3)):
+            x, y, end = self.left, y + self.leading, start * chance.random() - 3 * em
+            while x < end:
+                x = sheet.text(x, y, wording.token(chance, self.script), self.body)
+            x = sheet.text(max(x, start), y, "(", self.body)
+            sheet.blanks.append(Blank(x - em / 4, y, width, "choice"))
+            sheet.text(x + width, y, ")", self.body)
         return y
 
     def tally(self, y: float) -> float:

@@ -21,6 +21,7 @@ class Style:
     tracking: float = 0  # in ems
     accent: bool = False  # printed in the sheet's second colour
     shaped: Path | None = None  # for the page's script, if it is one of `SCRIPTS`
+    full_width: str = ""  # ASCII signs that are set as wide as a Chinese character
 
     def font(self, piece: str) -> Path:
         if self.shaped and is_shaped(piece):
@@ -64,7 +65,7 @@ class Sheet:
     def text(self, x: float, baseline: float, text: str, style: Style) -> float:
         """Print a text, and return where it ends."""
         start = x
-        for piece in pieces(text):
+        for piece in pieces(text.translate({ord(c): ord(c) + 0xFEE0 for c in style.full_width})):
             ink, left, top, advance = glyph(style.font(piece), style.size, piece)
             stamp(self.plates[int(style.accent)], ink, x + left, baseline + top)
             x += advance + style.tracking * style.size

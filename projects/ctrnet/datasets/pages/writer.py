@@ -48,6 +48,11 @@ class Writer:
         self.source = chance.choices(["paths", "font", "photos"], [8, 1, 1 * bool(hands.photos)])[0]
         self.scans = hands.digits if hands.digits and chance.happens(0.4) else None
 
+    def take_care(self) -> None:
+        """Write nearly as small, upright and steady as the print."""
+        self.size = self.sheet.em * self.chance.uniform(0.8, 1.3)
+        self.slant, self.mess, self.joined = self.slant / 2, self.mess / 2, 0
+
     def draw(self, form: Form, x: float, y: float, size: float, mess: float = 1) -> None:
         """Follow a form from x, y, never twice alike."""
         chance, mess = self.chance, self.mess * mess
