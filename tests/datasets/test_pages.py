@@ -5,9 +5,11 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from ctrnet import CTRNetError
-from ctrnet.datasets.pages import PageSynthesiser, letterforms, real_ink, scripts
+from ctrnet.datasets.pages import PageSynthesiser, letterforms, real_ink, scripts, sheet
 from ctrnet.datasets.pages.pens import Pen
-from ctrnet.datasets.pages.sheet import Sheet, stamp
+from ctrnet.datasets.pages.sheet import Sheet, Style, stamp
+from ctrnet.datasets.pages.typefaces import Glyph
+from ctrnet.datasets.pages.writer import Writer
 from ctrnet.datasets.synthesis.chance import Chance
 from ctrnet.datasets.synthetic import SyntheticPageDataset
 
@@ -48,6 +50,25 @@ def test_rare_fonts_bring_other_scripts_and_formulas(supplies, monkeypatch):
     for number in range(200):
         pages.scene(number)
     assert "k=1" in printed and "____" in "".join(printed) and any(map(scripts.is_shaped, printed))
+
+
+def test_pupils_write_lone_digits_and_measures_only_on_rare_pages(supplies, monkeypatch):
+    kinds, fill_in = set(), Writer.fill_in
+    monkeypatch.setattr(
+        Writer, "fill_in", lambda *given: kinds.add(given[1].kind) or fill_in(*given)
+    )
+    for rare in ((), supplies["fonts"]):
+        pages = PageSynthesiser(**supplies, rare_fonts=rare, size=(160, 160))
+        for number in range(120):
+            pages.scene(number)
+        assert kinds & {"digit", "measure"} == ({"digit", "measure"} if rare else set())
+
+
+def test_full_width_signs_are_set_in_the_chinese_font(monkeypatch):
+    asked, ink = [], Glyph(np.zeros((1, 1), np.uint8), 0, 0, 1)
+    monkeypatch.setattr(sheet, "glyph", lambda font, _, piece: asked.append((font, piece)) or ink)
+    Sheet(40, 40, 10, 1).text(0, 20, "(1=", Style("latin", "chinese", 10, full_width="()"))
+    assert asked == [("chinese", "\N{FULLWIDTH LEFT PARENTHESIS}"), ("latin", "1"), ("latin", "=")]
 
 
 @given(st.lists(st.sampled_from(sorted(scripts.SCRIPTS)), max_size=4), st.integers(0, 50))
