@@ -40,6 +40,7 @@ def test_only_strokes_change_in_tiles_and_at_half_size(settings):
 @pytest.mark.parametrize(("letters", "side"), [(24, 960), (60, 480), (100, 240)])
 def test_a_page_is_halved_until_its_print_suits_the_network(letters, side):
     page, seen = np.full((960, 960, 3), 240, np.uint8), []
+    page[-4:, -4:] = page[:4, :4] = 0  # no blank margins
     for x, y in np.ndindex(6, 6):
         cv2.circle(page, (80 + 150 * x, 80 + 150 * y), letters // 2, (0, 0, 0), 3)
 
@@ -49,6 +50,20 @@ def test_a_page_is_halved_until_its_print_suits_the_network(letters, side):
 
     pipeline_of(watched, Settings(whole_page=10**6, max_window=960), None)(Frame(page, "RGB"))
     assert seen == [(side, side)]
+
+
+@given(st.integers(0, 500), st.integers(0, 500), st.sampled_from([10**6, 200_000]))
+def test_wide_margins_are_not_read_and_change_nothing(top, left, whole_page):
+    margins, seen = ((top, 500 - top), (left, 500 - left), (0, 0)), []
+    filled, blank = (np.pad(page, margins, "edge") for page in (FILLED, BLANK))
+
+    def watched(image):
+        seen.append(image[0, 0].size)
+        return network(image)
+
+    erased = pipeline_of(watched, Settings(whole_page=whole_page), None)(Frame(filled, "RGB"))
+    assert sum(seen) < 0.25 * filled[..., 0].size * (1 if whole_page == 10**6 else 0.4)
+    assert (erased.frame.pixels[filled != blank] > 230).all()
 
 
 def test_a_page_without_handwriting_has_no_regions():

@@ -11,12 +11,12 @@ import numpy as np
 from ctrnet.erasing import grain
 from ctrnet.erasing.blending import Canvas, Layer, paste
 from ctrnet.erasing.eraser import Eraser
-from ctrnet.erasing.tiles import Network, as_input, is_blank, pad, reduce, tiles
+from ctrnet.erasing.tiles import Network, as_input, is_blank, pad, reduce, tiles, without_margins
 from ctrnet.erasing.traces import remove_haze
 from ctrnet.geometry import Box
 from ctrnet.io.frames import to_8_bits
 
-OVERLAP = 32  # in the network's pixels
+OVERLAP, MARGIN = 32, 48  # in the network's pixels
 FAINTEST = 12 / 255  # a mark that is nowhere stronger is the paper's own
 _NEIGHBOURS = np.ones((3, 3), np.uint8)
 
@@ -59,7 +59,8 @@ class PageEraser(Eraser):
             layer = eraser._restore(view.image, small[tile.slices], [], factor)
             return view, layer, core.within(tile)
 
-        cut = tiles(Box.of(small.shape), self.settings.max_window, OVERLAP, self.settings.multiple)
+        step = self.settings.multiple
+        cut = tiles(without_margins(small, MARGIN, step), self.settings.max_window, OVERLAP, step)
         with ThreadPoolExecutor(2) as pool:
             for pair in batched((part for part in cut if wanted(part[0])), 2, strict=False):
                 both = self.shared if len(pair) == 2 else None

@@ -46,10 +46,25 @@ def reduce(picture: np.ndarray, factor: int) -> np.ndarray:
     return picture
 
 
+def _edges(picture: np.ndarray) -> np.ndarray:
+    """At half size, where each channel is uneven enough to hold text."""
+    gradient = cv2.morphologyEx(reduce(picture, 2), cv2.MORPH_GRADIENT, np.ones((3, 3), np.uint8))
+    return gradient >= round(LEAST_CONTRAST * np.iinfo(picture.dtype).max)
+
+
 def is_blank(picture: np.ndarray) -> bool:
     """Whether a picture is too even to hold text, as sky and paper are."""
-    gradient = cv2.morphologyEx(reduce(picture, 2), cv2.MORPH_GRADIENT, np.ones((3, 3), np.uint8))
-    return bool(gradient.max() < LEAST_CONTRAST * np.iinfo(picture.dtype).max)
+    return not _edges(picture).any()
+
+
+def without_margins(picture: np.ndarray, keep: int, step: int) -> Box:
+    """A colour picture less its blank margins, but for `keep` pixels. It starts on a `step`."""
+    edges, whole = _edges(picture), Box.of(picture.shape)
+    rows, columns = (np.flatnonzero(line) for line in (edges.any((1, 2)), edges.any(0).any(1)))
+    if not len(rows):
+        return whole
+    box = Box(columns[0], rows[0], columns[-1] + 1, rows[-1] + 1).times(2).grow(keep).clip(whole)
+    return Box(*map(int, (box.x0 // step * step, box.y0 // step * step, box.x1, box.y1)))
 
 
 def as_input(picture: np.ndarray, peak: float = 1.0) -> np.ndarray:
