@@ -9,11 +9,11 @@ import numpy as np
 import onnx
 from mmagic.registry import DATASETS
 from mmengine import Config
-from onnx.helper import make_node
 from onnxruntime import quantization
 
 import ctrnet
 from ctrnet.apis.export import export
+from ctrnet.apis.rewrites import speed_up
 from ctrnet.io.weights import FOLDER, SHIPPED, graph_of
 
 SAMPLES = 48
@@ -66,34 +66,6 @@ def choose_layers(graph: onnx.GraphProto, ranges: Ranges) -> tuple[list[str], di
     return nodes, fixed
 
 
-def speed_up_doubling(graph: onnx.GraphProto) -> None:
-    """Double 8-bit features by copying whole pixels and rows. ONNX Runtime's Resize copies bytes.
-
-    It keeps such features with their channels last, so it drops the two Transposes.
-    """
-    makers, nodes = {node.output[0]: node for node in graph.node}, []
-    graph.initializer.append(onnx.numpy_helper.from_array(np.array([1, 2, 2, 1]), "doubled"))
-    for node in graph.node:
-        if node.op_type != "Resize" or onnx.helper.get_node_attr_value(node, "mode") != b"nearest":
-            nodes.append(node)
-            continue
-        small, *scale = makers[node.input[0]].input  # of a DequantizeLinear
-        last, shape, size, wide, tall, large, first = (f"{node.name}/{i}" for i in range(7))
-        nodes += [
-            make_node("Transpose", [small], [last], perm=[0, 2, 3, 1]),
-            make_node("Shape", [last], [shape]),
-            make_node("Mul", [shape, "doubled"], [size]),
-            make_node("Concat", [last, last], [wide], axis=3),
-            make_node("Concat", [wide, wide], [tall], axis=2),
-            make_node("Reshape", [tall, size], [large]),
-            make_node("Transpose", [large], [first], perm=[0, 3, 1, 2]),
-            make_node("DequantizeLinear", [first, *scale], node.output),
-        ]
-    used = {name for node in nodes for name in node.input} | {value.name for value in graph.output}
-    graph.ClearField("node")
-    graph.node.extend(node for node in nodes if used & set(node.output))
-
-
 def quantise(weights: Path, config: Path, target: Path) -> None:
     with tempfile.TemporaryDirectory() as scratch:
         export(weights, plain := Path(scratch, "plain.onnx"))
@@ -110,7 +82,7 @@ def quantise(weights: Path, config: Path, target: Path) -> None:
             calibrate_method=quantization.CalibrationMethod.Percentile,
             extra_options={"CalibPercentile": PERCENTILE, "TensorQuantOverrides": fixed},
         )
-    speed_up_doubling((model := onnx.load(target)).graph)
+    speed_up((model := onnx.load(target)).graph)
     onnx.save(model, target)
 
 
