@@ -63,6 +63,7 @@ def onnx_network(path: Path, threads: int) -> Network:
     options = onnxruntime.SessionOptions()
     options.intra_op_num_threads = threads
     options.enable_mem_pattern = False  # it keeps a plan for every input size, without limit
+    options.enable_mem_reuse = False  # it holds dead tensors until one of the same shape is needed
     options.add_session_config_entry("session.force_spinning_stop", "1")
     options.log_severity_level = 3
     with blaming(path, "damaged; delete it"):
