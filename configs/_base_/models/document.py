@@ -12,6 +12,10 @@ model = dict(
         blots=True,
     ),
     erasing=dict(_delete_=True, whole_page=4_500_000, text_height=42, max_window=1280),
-    losses=dict(stroke=dict(print_weight=12.0)),
+    losses=dict(
+        composite=dict(log_weight=0.005),
+        stroke=dict(weight=1.5, contrast_weight=20.0, print_weight=12.0),
+        wrong=dict(type="WrongPixelLoss", weight=12.0),
+    ),
     test_cfg=dict(polygons=["detected"]),
 )
