@@ -29,5 +29,5 @@ Models:
       - Task: Text Removal
         Dataset: Held-out synthetic worksheets
         Metrics:
-          Ink left (%): 5.5
-          Print harmed (%): 1.9
+          Ink left (%): 5.4
+          Print harmed (%): 1.8
