@@ -66,6 +66,12 @@ def test_wide_margins_are_not_read_and_change_nothing(top, left, whole_page):
     assert (erased.frame.pixels[filled != blank] > 230).all()
 
 
+def test_a_faint_thin_line_in_a_margin_is_read():
+    page = np.pad(BLANK, ((0, 400), (0, 0), (0, 0)), "edge")
+    page[550, 40:200] = 227
+    assert pipeline()(Frame(page, "RGB")).frame.pixels[550].min() == 255
+
+
 def test_a_page_without_handwriting_has_no_regions():
     erased = pipeline()(Frame(BLANK, "RGB"))
     assert not erased.polygons and not erased.mask.any()

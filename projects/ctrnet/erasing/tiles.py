@@ -12,6 +12,7 @@ from ctrnet.geometry import Box
 Network = Callable[..., Sequence[np.ndarray]]  # (1, C, H, W) float32 arrays by name in, a list out
 Detector = Callable[[np.ndarray], list[np.ndarray]]  # (H, W, 3) uint8 RGB to polygons
 LEAST_CONTRAST = 16 / 255  # within 6 px
+MARGIN_CONTRAST = 6 / 255  # halving leaves this much of a faint, thin pencil line
 
 
 def tiles(box: Box, size: int, overlap: int, step: int) -> Iterator[tuple[Box, Box]]:
@@ -46,20 +47,20 @@ def reduce(picture: np.ndarray, factor: int) -> np.ndarray:
     return picture
 
 
-def _edges(picture: np.ndarray) -> np.ndarray:
-    """At half size, where each channel is uneven enough to hold text."""
+def _edges(picture: np.ndarray, contrast: float) -> np.ndarray:
+    """At half size, where each channel varies by `contrast` or more."""
     gradient = cv2.morphologyEx(reduce(picture, 2), cv2.MORPH_GRADIENT, np.ones((3, 3), np.uint8))
-    return gradient >= round(LEAST_CONTRAST * np.iinfo(picture.dtype).max)
+    return gradient >= round(contrast * np.iinfo(picture.dtype).max)
 
 
 def is_blank(picture: np.ndarray) -> bool:
     """Whether a picture is too even to hold text, as sky and paper are."""
-    return not _edges(picture).any()
+    return not _edges(picture, LEAST_CONTRAST).any()
 
 
 def without_margins(picture: np.ndarray, keep: int, step: int) -> Box:
     """A colour picture less its blank margins, but for `keep` pixels. It starts on a `step`."""
-    edges, whole = _edges(picture), Box.of(picture.shape)
+    edges, whole = _edges(picture, MARGIN_CONTRAST), Box.of(picture.shape)
     rows, columns = (np.flatnonzero(line) for line in (edges.any((1, 2)), edges.any(0).any(1)))
     if not len(rows):
         return whole
