@@ -6,8 +6,9 @@ import threading
 import warnings
 from argparse import Namespace
 from collections import Counter
+from collections.abc import Callable
 from contextlib import closing
-from functools import partial
+from functools import cache, partial
 from pathlib import Path
 
 from tqdm import tqdm
@@ -34,11 +35,7 @@ def _say(text: str, error: bool = False) -> None:
     tqdm.write(shown.encode(stream.encoding, "backslashreplace").decode(stream.encoding), stream)
 
 
-def _sought(model: str) -> str:
-    return "handwriting" if settings_of(model, None).whole_page else "text"
-
-
-def _announce(outcome: Outcome, model: str) -> None:
+def _announce(outcome: Outcome, sought: Callable[[], str]) -> None:
     job = outcome.job
     if outcome.error:
         _say(f"ctrnet: {outcome.error}", error=True)
@@ -50,7 +47,7 @@ def _announce(outcome: Outcome, model: str) -> None:
     elif outcome.regions:
         _say(f"{job.source}: erased {_count(outcome.regions, 'region')} -> {job.output}")
     else:
-        _say(f"{job.source}: no {_sought(model)} found -> {job.output}")
+        _say(f"{job.source}: no {sought()} found -> {job.output}")
 
 
 def _record(path: Path, outcome: Outcome | None) -> None:
@@ -85,6 +82,7 @@ def erase(args: Namespace) -> int:
     jobs = share(everything)
     workers = max(min(cores(), MAX_WORKERS, len(jobs)), 1)
     model = args.model or DEFAULT_MODEL
+    sought = cache(lambda: "handwriting" if settings_of(model, None).whole_page else "text")
     networks = model, args.detector, args.device
     load = partial(load_pipeline, *networks, threads=cores() // workers, fast=args.fast)
     warnings.filterwarnings("ignore", module="PIL")  # what matters of them is raised as an error
@@ -99,11 +97,11 @@ def erase(args: Namespace) -> int:
         ):
             totals[outcome.status] += 1
             regions += outcome.regions
-            _announce(outcome, model)
+            _announce(outcome, sought)
             if args.report:
                 _record(args.report, outcome)
     if len(jobs) > 1:
-        lacking = _sought(model) if totals["no text"] else ""
+        lacking = sought() if totals["no text"] else ""
         others = {"no text": f"without {lacking}", "skipped": "skipped", "error": "failed"}
         notes = "".join(f"; {totals[key]} {words}" for key, words in others.items() if totals[key])
         _say(f"Erased {_count(regions, 'region')} in {_count(totals['erased'], 'image')}{notes}.")
