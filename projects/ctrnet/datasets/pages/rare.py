@@ -59,14 +59,18 @@ class RarePrinter(Printer):
             self.music: 0.6 * self.rare.has(MUSIC),
         }
 
+    def _words(self, x: float, baseline: float, until: float) -> float:
+        while x < until:
+            x = self.sheet.text(x, baseline, wording.token(self.chance, self.script), self.body)
+        return x
+
     def questions(self, y: float) -> float:
         """A few words, and well apart from them a long line for the answer."""
         chance, em = self.chance, self.em
         start, width = self.sheet.width * chance.uniform(0.1, 0.6), em * chance.uniform(3, 10)
         for _ in range(chance.randint(1, 3)):
-            x, y = self.left - 3 * em, y + max(self.leading, 2.2 * em)
-            while x < start - 4 * em:
-                x = self.sheet.text(x, y, wording.token(chance, self.script), self.body)
+            y += max(self.leading, 2.2 * em)
+            x = self._words(self.left - 3 * em, y, start - 4 * em)
             self._rule(x := max(x, start), y, width, dotted=False)
             self.sheet.blanks.append(Blank(x, y - em * chance.uniform(0, 0.25), width, "words"))
         return y
@@ -76,9 +80,8 @@ class RarePrinter(Printer):
         chance, sheet, em = self.chance, self.sheet, self.em
         start, width = sheet.width * chance.uniform(0.3, 0.8), em * chance.uniform(0.8, 2.2)
         for _ in range(chance.randint(1, 3)):
-            x, y, end = self.left, y + self.leading, start * chance.random() - 3 * em
-            while x < end:
-                x = sheet.text(x, y, wording.token(chance, self.script), self.body)
+            y += self.leading
+            x = self._words(self.left, y, start * chance.random() - 3 * em)
             x = sheet.text(max(x, start), y, "(", self.body)
             sheet.blanks.append(Blank(x - em / 4, y, width, "choice"))
             sheet.text(x + width, y, ")", self.body)

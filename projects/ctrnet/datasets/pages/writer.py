@@ -134,7 +134,7 @@ class Writer:
         x = blank.x + em * chance.uniform(-0.25, 0.7)
         y = blank.baseline + em * chance.gauss(0.1, 0.2)
         size = self.size * chance.log_uniform(0.85, 1.15)
-        if blank.kind == "measure":  # squeezed in, so no larger than the print
+        if blank.kind == "measure":  # squeezed in, so about the print's size
             size = min(size, em * chance.uniform(0.75, 1.3))
         end = min(blank.x + blank.width - em, self.sheet.width)
         while True:
