@@ -66,10 +66,11 @@ def test_wide_margins_are_not_read_and_change_nothing(top, left, whole_page):
     assert (erased.frame.pixels[filled != blank] > 230).all()
 
 
-def test_a_faint_thin_line_in_a_margin_is_read():
+@pytest.mark.parametrize("max_window", [640, 192], ids=["in a margin", "alone in its tile"])
+def test_a_faint_thin_line_is_read(max_window):
     page = np.pad(BLANK, ((0, 400), (0, 0), (0, 0)), "edge")
     page[550, 40:200] = 227
-    assert pipeline()(Frame(page, "RGB")).frame.pixels[550].min() == 255
+    assert pipeline(max_window=max_window)(Frame(page, "RGB")).frame.pixels[550].min() == 255
 
 
 def test_a_page_without_handwriting_has_no_regions():

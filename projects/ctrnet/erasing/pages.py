@@ -11,13 +11,14 @@ import numpy as np
 from ctrnet.erasing import grain
 from ctrnet.erasing.blending import Canvas, Layer, paste
 from ctrnet.erasing.eraser import Eraser
-from ctrnet.erasing.tiles import Network, as_input, is_blank, pad, reduce, tiles, without_margins
+from ctrnet.erasing.tiles import Network, as_input, edges, pad, reduce, tiles
 from ctrnet.erasing.traces import remove_haze
 from ctrnet.geometry import Box
 from ctrnet.io.frames import to_8_bits
 
 OVERLAP, MARGIN = 32, 48  # in the network's pixels
 FAINTEST = 12 / 255  # a mark that is nowhere stronger is the paper's own
+PENCIL = 6 / 255  # halving leaves this much contrast of a faint, thin line
 _NEIGHBOURS = np.ones((3, 3), np.uint8)
 
 
@@ -28,6 +29,15 @@ def letter_height(page: np.ndarray) -> float:
     width, height = cv2.connectedComponentsWithStats(dark)[2][1:, 2:4].T
     heights = height[(height >= 6) & (width < 2 * height) & (height < 4 * width)]
     return float(np.percentile(heights, 75)) if len(heights) >= 20 else 0.0
+
+
+def _without_margins(marked: np.ndarray, page: Box, step: int) -> Box:
+    """The part of a page near its `edges`. It starts on a `step`."""
+    rows, columns = (np.flatnonzero(line) for line in (marked.any((1, 2)), marked.any(0).any(1)))
+    if not len(rows):
+        return page
+    box = Box(columns[0], rows[0], columns[-1] + 1, rows[-1] + 1).times(2).grow(MARGIN).clip(page)
+    return Box(*map(int, (box.x0 // step * step, box.y0 // step * step, box.x1, box.y1)))
 
 
 @dataclass
@@ -49,10 +59,11 @@ class PageEraser(Eraser):
         ):
             factor, small = 2 * factor, reduce(small, 2)
         small = small.copy()  # tiles must not see each other's results
+        marked = edges(small, PENCIL)
 
         def wanted(core: Box) -> bool:
             allowed = canvas.view(core.times(factor)).allowed
-            return bool(allowed is None or allowed.any()) and not is_blank(small[core.slices])
+            return bool((allowed is None or allowed.any()) and marked[core.over(2).slices].any())
 
         def restore(eraser: PageEraser, core: Box, tile: Box) -> tuple[Canvas, Layer, Box]:
             view = canvas.view(tile.times(factor))
@@ -60,7 +71,8 @@ class PageEraser(Eraser):
             return view, layer, core.within(tile)
 
         step = self.settings.multiple
-        cut = tiles(without_margins(small, MARGIN, step), self.settings.max_window, OVERLAP, step)
+        used = _without_margins(marked, Box.of(small.shape), step)
+        cut = tiles(used, self.settings.max_window, OVERLAP, step)
         with ThreadPoolExecutor(2) as pool:
             for pair in batched((part for part in cut if wanted(part[0])), 2, strict=False):
                 both = self.shared if len(pair) == 2 else None

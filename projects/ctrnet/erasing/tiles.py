@@ -12,7 +12,6 @@ from ctrnet.geometry import Box
 Network = Callable[..., Sequence[np.ndarray]]  # (1, C, H, W) float32 arrays by name in, a list out
 Detector = Callable[[np.ndarray], list[np.ndarray]]  # (H, W, 3) uint8 RGB to polygons
 LEAST_CONTRAST = 16 / 255  # within 6 px
-MARGIN_CONTRAST = 6 / 255  # halving leaves this much of a faint, thin pencil line
 
 
 def tiles(box: Box, size: int, overlap: int, step: int) -> Iterator[tuple[Box, Box]]:
@@ -47,7 +46,7 @@ def reduce(picture: np.ndarray, factor: int) -> np.ndarray:
     return picture
 
 
-def _edges(picture: np.ndarray, contrast: float) -> np.ndarray:
+def edges(picture: np.ndarray, contrast: float) -> np.ndarray:
     """At half size, where each channel varies by `contrast` or more."""
     gradient = cv2.morphologyEx(reduce(picture, 2), cv2.MORPH_GRADIENT, np.ones((3, 3), np.uint8))
     return gradient >= round(contrast * np.iinfo(picture.dtype).max)
@@ -55,17 +54,7 @@ def _edges(picture: np.ndarray, contrast: float) -> np.ndarray:
 
 def is_blank(picture: np.ndarray) -> bool:
     """Whether a picture is too even to hold text, as sky and paper are."""
-    return not _edges(picture, LEAST_CONTRAST).any()
-
-
-def without_margins(picture: np.ndarray, keep: int, step: int) -> Box:
-    """A colour picture less its blank margins, but for `keep` pixels. It starts on a `step`."""
-    edges, whole = _edges(picture, MARGIN_CONTRAST), Box.of(picture.shape)
-    rows, columns = (np.flatnonzero(line) for line in (edges.any((1, 2)), edges.any(0).any(1)))
-    if not len(rows):
-        return whole
-    box = Box(columns[0], rows[0], columns[-1] + 1, rows[-1] + 1).times(2).grow(keep).clip(whole)
-    return Box(*map(int, (box.x0 // step * step, box.y0 // step * step, box.x1, box.y1)))
+    return not edges(picture, LEAST_CONTRAST).any()
 
 
 def as_input(picture: np.ndarray, peak: float = 1.0) -> np.ndarray:
