@@ -12,7 +12,7 @@ import shutil
 import subprocess
 import sys
 import tempfile
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 from functools import cache, partial
 from itertools import chain
@@ -40,6 +40,7 @@ MAX_EXPORTED_BYTES = 60_000_000  # larger networks gain little from a quick star
 FAST_SCALE = 0.8
 MODELS_FOLDER = Path(__file__).parents[1] / "models"
 DetectorChoice = str | Path | Sequence[str | Path]
+Loader = Callable[[int], Network]  # takes the number of threads for each call
 logger = logging.getLogger("ctrnet")
 
 
@@ -55,7 +56,7 @@ def default_device() -> str:
     return f"cuda:{os.environ.get('LOCAL_RANK', 0)}" if torch.cuda.is_available() else "cpu"
 
 
-def onnx_network(path: Path, threads: int) -> Network:
+def _session(path: Path, graph: bytes, threads: int) -> Network:
     os.environ.setdefault("ORT_DISABLE_TELEMETRY", "1")  # its own default is to report usage
     import onnxruntime
 
@@ -67,8 +68,14 @@ def onnx_network(path: Path, threads: int) -> Network:
     options.add_session_config_entry("session.force_spinning_stop", "1")
     options.log_severity_level = 3
     with blaming(path, "damaged; delete it"):
-        session = onnxruntime.InferenceSession(path.read_bytes(), options, ["CPUExecutionProvider"])
+        session = onnxruntime.InferenceSession(graph, options, ["CPUExecutionProvider"])
     return lambda **arrays: session.run(None, arrays)
+
+
+def onnx_loader(path: Path) -> Loader:
+    """The file is read at once, so it may be gone when the loader is called."""
+    with blaming(path, "cannot read it"):
+        return partial(_session, path, path.read_bytes())
 
 
 def _graph(weights: Path, folder: Path) -> Path:
@@ -89,9 +96,15 @@ def _export(targets: dict[Path, Path]) -> None:
         raise CTRNetError((run.stderr.strip() or "the export was cut short").splitlines()[-1])
 
 
-def _onnx_networks(weights: list[Path], threads: int) -> dict[Path, Network]:
+def _onnx_loaders(weights: list[Path], device: str) -> dict[Path, Loader]:
+    """For those of the weights that ONNX Runtime is to run. Any that need it share one export."""
+
+    def exportable(path: Path) -> bool:
+        needs_rtv = read_config(path).get("erasing", {}).get("rtv")
+        return device == "cpu" and path.stat().st_size < MAX_EXPORTED_BYTES and not needs_rtv
+
     folder = Path(os.environ.get("CTRNET_CACHE") or user_cache_path("ctrnet"))
-    graphs = {path: _graph(path, folder) for path in weights}
+    graphs = {path: _graph(path, folder) for path in weights if exportable(path)}
     with tempfile.TemporaryDirectory() as scratch:
         if missing := [path for path, graph in graphs.items() if not os.path.exists(graph)]:
             logger.info("Preparing the networks. This happens once, and takes up to a minute.")
@@ -99,7 +112,7 @@ def _onnx_networks(weights: list[Path], threads: int) -> dict[Path, Network]:
             if not os.access(nearest, os.W_OK):  # then it happens on every run
                 graphs |= {path: Path(scratch, graphs[path].name) for path in missing}
             _export({path: graphs[path] for path in missing})
-        return {path: onnx_network(graph, threads) for path, graph in graphs.items()}
+        return {path: onnx_loader(graph) for path, graph in graphs.items()}
 
 
 def _torch_network(weights: Path, device: str) -> Network:
@@ -139,13 +152,9 @@ def _config_of(path: Path, kind: str) -> dict:
     return config
 
 
-def _networks(paths: list[Path], device: str, threads: int | None) -> list[Network]:
-    def exportable(path: Path) -> bool:
-        needs_rtv = read_config(path).get("erasing", {}).get("rtv")
-        return device == "cpu" and path.stat().st_size < MAX_EXPORTED_BYTES and not needs_rtv
-
-    exported = _onnx_networks([path for path in paths if exportable(path)], threads or cores())
-    return [exported.get(path) or _torch_network(path, device) for path in paths]
+def _networks(paths: list[Path], device: str, threads: int) -> list[Network]:
+    loaders = _onnx_loaders(paths, device)
+    return [loaders[p](threads) if p in loaders else _torch_network(p, device) for p in paths]
 
 
 def _pan_weights(detector: DetectorChoice) -> Path | None:
@@ -167,7 +176,7 @@ def _words(detector: DetectorChoice) -> list[str]:
 def load_detector(detector: DetectorChoice, device: str | None = None) -> Detector:
     device = str(device or default_device())
     if path := _pan_weights(detector):
-        return PANDetector(_networks([path], device, None)[0])
+        return PANDetector(_networks([path], device, cores())[0])
     return _mmocr_detector(device, *_words(detector))
 
 
@@ -180,10 +189,9 @@ def settings_of(model: str | Path, detector: DetectorChoice | None) -> Settings:
     return settings
 
 
-def _paired_pages(graph: Path, settings: Settings, threads: int) -> Pipeline:
+def _paired_pages(load: Loader, settings: Settings, threads: int) -> Pipeline:
     """Only a lone tile needs the network on all cores, so that one is loaded when first called."""
-    alone = cache(partial(onnx_network, graph, threads))
-    shared = onnx_network(graph, threads // 2)
+    alone, shared = cache(partial(load, threads)), load(threads // 2)
     return PagePipeline(PageEraser(lambda **arrays: alone()(**arrays), settings, shared=shared))
 
 
@@ -209,11 +217,10 @@ def load_pipeline(
     if fast:
         settings = replace(settings, text_height=settings.text_height * FAST_SCALE, grain=False)
     threads = threads or cores()
-    paired = settings.whole_page and device == "cpu" and threads > 1
-    if paired and (graph := graph_of(eraser)).exists():
-        return _paired_pages(graph, settings, threads)
+    if settings.whole_page and threads > 1 and (loaders := _onnx_loaders([eraser], device)):
+        return _paired_pages(loaders[eraser], settings, threads)
     pan = None if settings.whole_page else _pan_weights(detector or DEFAULT_DETECTOR)
-    erase, *detect = _networks([eraser, pan] if pan else [eraser], device, threads)  # in one export
+    erase, *detect = _networks([eraser, pan] if pan else [eraser], device, threads)
 
     def finder() -> Detector:
         if detector and not pan:
