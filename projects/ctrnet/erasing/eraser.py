@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import cv2
 import numpy as np
 
-from ctrnet.erasing import grain, texture
+from ctrnet.erasing import ghosts, grain, texture
 from ctrnet.erasing.blending import Canvas, Layer, paste
 from ctrnet.erasing.gaps import Gap, find_gap
 from ctrnet.erasing.tiles import Detector, Network, as_input, pad, reduce, tiles
@@ -100,8 +100,13 @@ class Eraser:
         # JPEG's ringing beside the strokes goes with them, and must not pass for grain.
         clear = cv2.erode((replaced == 0).view(np.uint8), _NEIGHBOURS, iterations=RINGING)
         background = clear & support  # further out may be another surface
-        for polygon in polygons if self.settings.grain else ():
-            box = Box.around(polygon, thickness(polygon) / 2).clip(Box.of(small.shape))
+        whole, heights = Box.of(small.shape), [thickness(polygon) for polygon in polygons]
+        words = [
+            (Box.around(p, h / 2).clip(whole), h) for p, h in zip(polygons, heights, strict=True)
+        ]
+        for box, _ in words if self.settings.grain else ():
             sigma[box.slices] = grain.measure(full, background, box, factor)
         colour = cv2.merge(list(after - kept * before))
-        return Layer(colour, kept, sigma * replaced, touched | (mask > 0), factor)
+        layer = Layer(colour, kept, sigma * replaced, touched | (mask > 0), factor)
+        ghosts.Fill(layer, full, small, support).clear(words)
+        return layer
