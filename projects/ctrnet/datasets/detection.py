@@ -9,13 +9,13 @@ import numpy as np
 from mmagic.registry import DATASETS
 from torch.utils.data import Dataset
 
-from ctrnet.datasets.charts import chart
 from ctrnet.datasets.clipart import ClipArt
 from ctrnet.datasets.negatives import add_drawings, add_repeats, strange_view
 from ctrnet.datasets.pages.typefaces import Typefaces
 from ctrnet.datasets.photos import Photos
 from ctrnet.datasets.printed import printed_page
 from ctrnet.datasets.samples import coverage_sample
+from ctrnet.datasets.screens import draw_chart, screen
 from ctrnet.datasets.synthesis import Scene, Synthesiser, surfaces
 from ctrnet.datasets.synthesis.chance import LUMA, Chance
 from ctrnet.erasing.regions import STRIDE
@@ -186,11 +186,11 @@ class TextDetectionDataset(Dataset):
     def __getitem__(self, index: int) -> dict:
         chance = Chance(f"{self.seed} crop {index}")
         if self.synthesiser and self.print_fonts and chance.happens(PRINT):
-            image, polygons = (
-                chart(chance, self.print_fonts, self.size)
-                if chance.happens(CHARTS)
-                else printed_page(chance, self.print_fonts, self.synthesiser.photos, self.size)
-            )
+            if chance.happens(CHARTS):
+                image, _, polygons, _ = screen(chance, self.print_fonts, self.size, draw_chart)
+            else:
+                photos = self.synthesiser.photos
+                image, polygons = printed_page(chance, self.print_fonts, photos, self.size)
             return self._sample((image, polygons, [False] * len(polygons)))
         if self.synthesiser and not chance.happens(self.real):
             crop = self._synthetic_crop(chance, index // 2)
