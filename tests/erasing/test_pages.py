@@ -133,3 +133,17 @@ def test_a_red_pens_haze_goes_with_it_and_red_print_stays():
     assert cv2.absdiff(result, blank)[98:104, 50:170].max() <= 2
     assert np.array_equal(result[:80], blank[:80]) and np.array_equal(result[120:], blank[120:])
     assert np.array_equal(result[107:110, 200:300], blank[107:110, 200:300])
+
+
+def test_a_tinted_panels_edge_taken_for_a_stroke_does_not_bleach_the_panel():
+    page = np.full((200, 320, 3), 255, np.uint8)
+    page[100:] = 253, 243, 226
+
+    def mistaken(image):
+        edge = np.zeros_like(image[:, :1])
+        edge[..., 100:102, :] = 1
+        return np.maximum(image, edge), edge
+
+    page[:2, :2] = page[-2:, -2:] = 0  # no blank margins
+    erased = pipeline_of(mistaken, Settings(whole_page=10**6), None)(Frame(page, "RGB"))
+    assert erased.mask[100].all() and (erased.frame.pixels[102:] == page[102:]).all()

@@ -91,11 +91,11 @@ class PageEraser(Eraser):
         before, whole = inputs["image"], Box.of(small.shape)
 
         marks = np.asarray(cv2.connectedComponents((replaced > 0).view(np.uint8))[1], np.int32)
-        visible = np.zeros(marks.max() + 1, np.uint8)
-        visible[marks[(after - before).max(0) > FAINTEST]] = 1
+        visible, lifted = np.zeros(marks.max() + 1, np.uint8), (after - before).max(0)
+        visible[marks[lifted > FAINTEST]] = 1
         visible[0] = 0
         touched: np.ndarray = visible[marks]
-        remove_haze(before, after, touched)
+        remove_haze(before, after, touched, lifted)
         if factor > 1:  # enlarging spreads everything by a pixel
             touched, replaced = (cv2.dilate(plane, _NEIGHBOURS) for plane in (touched, replaced))
         lattice = np.zeros(whole.shape, bool)
