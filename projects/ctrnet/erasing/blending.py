@@ -34,6 +34,7 @@ class Layer(NamedTuple):
     grain: np.ndarray  # (h, w) float32, the size of the noise to add
     touched: np.ndarray  # (h, w) uint8, 1 where the layer applies
     factor: int  # image pixels to one of these
+    exact: np.ndarray | None = None  # (h, w) bool, set where the colour is known to be right
 
 
 def _enlarge(

@@ -108,5 +108,4 @@ class Eraser:
             sigma[box.slices] = grain.measure(full, background, box, factor)
         colour = cv2.merge(list(after - kept * before))
         layer = Layer(colour, kept, sigma * replaced, touched | (mask > 0), factor)
-        ghosts.Fill(layer, full, small, support).clear(words)
-        return layer
+        return layer._replace(exact=ghosts.Fill(layer, full, small, support).clear(words))

@@ -69,6 +69,8 @@ def find_gap(picture: np.ndarray, layer: Layer, core: Box, tile: Box) -> Gap | N
     filled, weight = 1 - layer.kept, np.zeros_like(layer.kept)
     thick = (2.5 * cv2.blur(filled, (7, 7)) - 1.25).clip(0, 1)  # thin strokes need no texture
     weight[core.slices] = (thick * filled)[core.slices]
+    if layer.exact is not None:
+        weight[layer.exact] = 0
     if weight.sum() < FEW:
         return None
     picture, strokes = to_8_bits(picture), (filled > 0).view(np.uint8)

@@ -83,20 +83,26 @@ class Fill:
         self.nearest = np.full(support.shape, np.inf, np.float32)  # of the flat colours so far
 
     @cached_property
+    def fill(self) -> np.ndarray:
+        """The layer's colour as the network gave it."""
+        return self.layer.colour.copy()
+
+    @cached_property
     def after(self) -> np.ndarray:
         """The network's own result."""
-        return 255 * self.layer.colour + self.layer.kept[..., None] * self.small
+        return 255 * self.fill + cv2.merge([self.layer.kept] * 3) * self.small
 
-    def clear(self, words: list[tuple[Box, float]]) -> None:
-        """Takes the box around each word, and its letters' height."""
+    def clear(self, words: list[tuple[Box, float]]) -> np.ndarray:
+        """Takes each word's box and letter height, and says which pixels got a flat colour."""
         flats = []
         for box, height in words:
             if self._is_calm(box):
                 flats += (found := [(box, flat) for flat in flat_colours(self._samples(box))])
                 if not found:
-                    self._smooth(box, int(height / 2) + 1)
+                    self._smooth(box, int(0.4 * height) + 1)
         for box, flat in flats:
             self._level(box, flat)
+        return np.isfinite(self.nearest)
 
     def _is_calm(self, box: Box) -> bool:
         """A quick test, which few words in photos pass."""
@@ -126,30 +132,32 @@ class Fill:
         detail = self.around[box.slices] & (was > BESIDE)  # such as a pale rule
         gap[was <= EVEN] /= 2
         near = (gap < _smudge(was[detail])) & ~detail
-        near |= _specks(~near, detail)
+        if (~near & ~detail).any():
+            near |= _specks(~near, detail)
         # Between two like tints, single pixels would choose by the letters.
         rank = cv2.blur(gap.clip(max=BESIDE), (9, 3)) + (gap - BESIDE).clip(0)
         where = near & (rank < nearest - EVEN / 2)
-        for channel, value in enumerate(flat / 255):
-            colour[..., channel][where] = value
-        nearest[where], kept[where], grain[where] = rank[where], 0, 0
+        np.copyto(nearest, rank, where=where)
+        for plane, value in zip(
+            (*colour.transpose(2, 0, 1), kept, grain), (*flat / 255, 0, 0), strict=True
+        ):
+            np.copyto(plane, value, where=where)
         if self.layer.factor > 1:  # enlarging would smear the colour over its edges
             rim = where & self.unreplaced[box.slices] & ~_eroded(near)
             colour[rim], kept[rim] = 0, 1
 
     def _smooth(self, box: Box, reach: int) -> None:
         """Blur the fill up to any edge, where that leaves the background between strokes alone."""
-        blur = partial(cv2.GaussianBlur, ksize=(2 * reach + 1,) * 2, sigmaX=reach / 2)
+        blur = partial(cv2.blur, ksize=(2 * reach + 1,) * 2)
         wide = box.grow(reach).clip(Box.of(self.small.shape))
         after, inner = self.after[wide.slices], box.within(wide).slices
         steps = cv2.morphologyEx(after, cv2.MORPH_GRADIENT, _NEIGHBOURS)
         labels = np.asarray(cv2.connectedComponents(cv2.inRange(steps, (0,) * 3, (EDGE,) * 3))[1])
         filled = np.bincount(labels[inner][~self.unreplaced[box.slices]], minlength=2)
-        area = (labels == 1 + filled[1:].argmax()).astype(np.float32)
-        soft = blur(after * area[..., None]) / blur(area).clip(1e-3)[..., None]
-        moved = _distance(soft, after) * area
-        wrong = blur((self.around[wide.slices] & (moved > EVEN + 1)).astype(np.float32))
-        weight = ((2 - 25 * wrong).clip(0, 1) * area)[inner][..., None]
-        colour = (after[inner] + weight * (soft - after)[inner]) / 255
-        colour -= self.layer.kept[box.slices][..., None] * self.small[box.slices] / 255
+        area = (labels == 1 + filled[1:].argmax()).view(np.uint8)
+        count = cv2.merge([blur(area.astype(np.float32))[inner].clip(1e-3)] * 3)
+        change = blur(cv2.copyTo(after, area))[inner] / count - after[inner]
+        moved = (_distance(change, np.zeros(3, np.float32)) > EVEN + 1) & self.around[box.slices]
+        weight = (2 - 25 * blur((moved * area[inner]).astype(np.float32))).clip(0, 1) * area[inner]
+        colour = self.fill[box.slices] + change * cv2.merge([weight / 255] * 3)
         cv2.copyTo(colour, (weight > 0).view(np.uint8), self.layer.colour[box.slices])
