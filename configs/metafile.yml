@@ -15,7 +15,7 @@ Models:
       - Task: Text Removal
         Dataset: SCUT-EnsText (6 pairs)
         Metrics:
-          PSNR: 33.5
+          PSNR: 33.6
   - Name: pan_lite
     In Collection: CTRNet
     Config: configs/pan_lite.py
