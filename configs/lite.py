@@ -1,8 +1,12 @@
 """The shipped eraser, trained on synthetic scenes alone."""
 
-_base_ = ["_base_/models/lite.py", "_base_/schedules/muon.py", "_base_/runtime.py"]
+_base_ = [
+    "_base_/models/lite.py",
+    "_base_/datasets/print_fonts.py",
+    "_base_/schedules/muon.py",
+    "_base_/runtime.py",
+]
 
-_print_fonts = ["urw-base35", "lmodern", "dejavu-core", "noto-core", "noto-cjk", "arphic-uming"]
 model = dict(losses=dict(stroke=dict(core_weight=50.0)))
 train_dataloader = dict(
     batch_size=24,
@@ -16,10 +20,9 @@ train_dataloader = dict(
         blocks=(2, 4),
         heavy=0.2,
         forms=0.2,
-        print_fonts=[f"data/fonts/fonts-{name}" for name in _print_fonts],
+        print_fonts=_base_.print_fonts,
     ),
 )
-del _print_fonts
 # Held out: other words, on photos that training never sees.
 val_dataloader = test_dataloader = dict(
     sampler=dict(type="DefaultSampler", shuffle=False),

@@ -3,11 +3,11 @@
 _base_ = [
     "_base_/models/pan_lite.py",
     "_base_/datasets/backgrounds_with_text.py",
+    "_base_/datasets/print_fonts.py",
     "_base_/schedules/muon.py",
     "_base_/runtime.py",
 ]
 
-_print_fonts = ["urw-base35", "lmodern", "dejavu-core", "noto-core", "noto-cjk", "arphic-uming"]
 train_dataloader = dict(
     batch_size=20,
     dataset=dict(
@@ -17,7 +17,7 @@ train_dataloader = dict(
         size=(320, 320),
         real=0.5,
         insets=0.45,
-        print_fonts=[f"data/fonts/fonts-{name}" for name in _print_fonts],
+        print_fonts=_base_.print_fonts,
         drawings=["data/clipart"],
         synthesiser=dict(
             backgrounds=["data/backgrounds"],
@@ -29,6 +29,5 @@ train_dataloader = dict(
         ),
     ),
 )
-del _print_fonts
 train_cfg = dict(type="StreamTrainLoop", max_iters=6900, echo=4)
 optim_wrapper = dict(optimizer=dict(lr=1.2e-3), clip_grad=dict(max_norm=5.0))

@@ -9,6 +9,7 @@ from typing import NamedTuple
 import cv2
 import numpy as np
 import shapely
+from numpy.typing import ArrayLike
 
 SHRINK_RATIO, FADE_RATIO = 0.95, 0.4  # of the paper's soft mask
 SUBPIXEL_BITS = 4
@@ -72,6 +73,16 @@ class Box(NamedTuple):
 def rescale(points: np.ndarray, factor: float | np.ndarray) -> np.ndarray:
     """Where points land when their image is resized by `factor`."""
     return (points + 0.5) * factor - 0.5
+
+
+def corners(boxes: ArrayLike) -> np.ndarray:
+    """Rows of x0, y0, x1, y1 as (N, 4, 2) polygons, clockwise from the top left."""
+    return np.reshape(boxes, (-1, 4))[:, [[0, 1], [2, 1], [2, 3], [0, 3]]]
+
+
+def transformed(points: np.ndarray, matrix: np.ndarray) -> np.ndarray:
+    """Where points land when `cv2.warpAffine` moves their image by the (2, 3) `matrix`."""
+    return points @ matrix[:, :2].T + matrix[:, 2]
 
 
 def fill(canvas: np.ndarray, polygons: Iterable[np.ndarray], value: int = 1) -> np.ndarray:

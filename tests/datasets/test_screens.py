@@ -5,6 +5,7 @@ import pytest
 from ctrnet.datasets.pages.typefaces import Typefaces
 from ctrnet.datasets.screens import draw_chart, draw_form, screen
 from ctrnet.datasets.screens.board import KINDS, Board
+from ctrnet.datasets.screens.forms import Form
 from ctrnet.datasets.synthesis.chance import Chance
 from ctrnet.datasets.synthetic import SyntheticTextDataset
 from ctrnet.geometry import Box, hard_mask
@@ -60,6 +61,19 @@ def test_a_forms_polygons_hold_its_text_and_its_rules_stay(fonts, loose):
         assert (ink & (scene.strokes == 0)).sum() <= 0.02 * ink.sum()
         ruled += cv2.Canny(scene.label, 80, 160)[marked].any()
     assert ruled > 15
+
+
+def test_a_tables_rows_are_evenly_spaced(fonts):
+    ruled = 0
+    for seed in range(20):
+        drawn, plates = board(seed, fonts), []
+        form = Form(drawn)
+        drawn.plate = lambda box, _, plates=plates: plates.append(box)
+        form.table()
+        rules = [box.y0 for box in plates if box.shape[0] == form.rule]
+        assert (np.diff(rules) == form.height).all()
+        ruled += len(rules) > 2
+    assert ruled > 10
 
 
 def test_forms_take_the_place_of_some_scenes_and_leave_the_rest(materials):

@@ -194,7 +194,7 @@ def test_shipped_weights_continue_training_from_their_config(
     cfg, name = Config.fromfile(ROOT / f"configs/{recipe}.py"), Path(recipe).name
     pages = {"hand_fonts": materials["fonts"], "strokes": None, "ink": [], "drawings": clipart}
     data = {
-        "lite": materials,
+        "lite": {**materials, "print_fonts": materials["fonts"]},
         "document": {**materials, **pages, "rare_fonts": materials["fonts"], "digits": None},
         "pan_lite": {
             "photos": [str(pairs / "train/all_images")],
@@ -226,9 +226,10 @@ def test_shipped_weights_continue_training_from_their_config(
 
 def test_frozen_norms_and_parameters_stay_while_the_rest_learns(materials, tmp_path):
     cfg = Config.fromfile(ROOT / "configs/lite.py")
+    data = {**materials, "print_fonts": materials["fonts"]}
     cfg.merge_from_dict(
         {
-            "train_dataloader": {"batch_size": 2, "num_workers": 0, "dataset": materials},
+            "train_dataloader": {"batch_size": 2, "num_workers": 0, "dataset": data},
             "train_cfg": {"max_iters": 3, "echo": 2, "focus": 1},
             "custom_hooks": [{"type": "FreezeHook", "parameters": "context_encoder"}],
             "load_from": "lite",

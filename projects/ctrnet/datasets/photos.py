@@ -11,7 +11,7 @@ import cv2
 import numpy as np
 
 from ctrnet.errors import CTRNetError
-from ctrnet.geometry import rescale
+from ctrnet.geometry import rescale, transformed
 from ctrnet.io.files import IMAGE_SUFFIXES, find_files
 from ctrnet.io.images import read_rgb
 from ctrnet.io.polygons import read_regions
@@ -32,7 +32,7 @@ class View(NamedTuple):
         return cv2.warpAffine(image, matrix, self.shape[::-1], borderMode=self.border)
 
     def move(self, polygon: np.ndarray) -> np.ndarray:
-        return polygon @ self.matrix[:, :2].T + self.matrix[:, 2]
+        return transformed(polygon, self.matrix)
 
     def polygons(self, photo: Photo) -> list[np.ndarray]:
         return [self.move(polygon) for polygon in photo.polygons]

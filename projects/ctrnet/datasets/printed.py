@@ -13,7 +13,7 @@ from ctrnet.datasets.pages.typefaces import Typefaces
 from ctrnet.datasets.photos import Photos
 from ctrnet.datasets.synthesis import camera, surfaces
 from ctrnet.datasets.synthesis.chance import Chance
-from ctrnet.geometry import Box
+from ctrnet.geometry import Box, corners, transformed
 
 EM = 24  # one size, so that glyphs are reused
 
@@ -64,5 +64,4 @@ def printed_page(
         image = camera.photograph(chance, np.stack([picture] * 2), 0.4 + zoom)[0]
     else:
         image = cv2.merge(list(picture.clip(0, 255).astype(np.uint8)))
-    corners = zoom * np.reshape(boxes, (-1, 4))[:, [[0, 1], [2, 1], [2, 3], [0, 3]]]
-    return image, list(corners @ turn[:, :2].T + turn[:, 2])
+    return image, list(transformed(zoom * corners(boxes), turn))

@@ -34,22 +34,18 @@ class Form:
             ink[y : y + self.rule] = 255
         return ink, self.rule + self.down + round(ASCENT * board.em) - rise
 
-    def _starts(self, steps: list[int]) -> list[int]:
-        return list(accumulate(steps, initial=-self.chance.randrange(steps[0])))
-
     def table(self) -> None:
         board, chance, rule = self.board, self.chance, self.rule
         width, height = board.whole[2:]
         columns = [
             round(board.em * chance.log_uniform(1.5, 9)) for _ in range(width // board.em + 2)
         ]
-        xs = self._starts(columns)
-        ys = self._starts([self.height] * (height // self.height + 2))
         if chance.happens(0.5):  # its corner is in view
-            xs, ys = (
-                [n + round(chance.uniform(0, 0.4) * size) - ns[0] for n in ns]
-                for ns, size in ((xs, width), (ys, height))
-            )
+            left, top = (round(chance.uniform(0, 0.4) * size) for size in (width, height))
+        else:
+            left, top = -chance.randrange(columns[0]), -chance.randrange(self.height)
+        xs = list(accumulate(columns, initial=left))
+        ys = range(top, height + 2 * self.height, self.height)
         banded, headed = chance.happens(0.4), chance.happens(0.5)
         for row, (y0, y1) in enumerate(pairwise(ys)):
             if (headed and not row) or (banded and row % 2):
@@ -62,10 +58,10 @@ class Form:
             align = chance.choice([0, 0, 0.5, 1])
             for y in ys[:-1] if x0 < width else ():
                 for _ in range(4 * chance.happens(0.9)):
-                    ink, top = self._phrase()
+                    ink, drop = self._phrase()
                     if (spare := x1 - x0 - rule - 2 * self.across - ink.shape[1]) >= 0:
                         x = x0 + rule + self.across + round(align * spare)
-                        board.write(ink, x, y + top, board.pen)
+                        board.write(ink, x, y + drop, board.pen)
                         break
 
     def _item(self, kind: str, x: int, y: int) -> int:

@@ -9,9 +9,8 @@ from ctrnet.datasets.pages.typefaces import Typefaces
 from ctrnet.datasets.screens.board import Board
 from ctrnet.datasets.synthesis import Scene, camera, surfaces
 from ctrnet.datasets.synthesis.chance import Chance
-from ctrnet.geometry import Box
+from ctrnet.geometry import Box, corners, transformed
 
-_CORNERS = [[0, 1], [2, 1], [2, 3], [0, 3]]
 _NEIGHBOURS = cv2.getStructuringElement(cv2.MORPH_CROSS, (3, 3))
 
 
@@ -31,12 +30,13 @@ def _run_together(boxes: list[Box], reach: float) -> list[Box]:
 def _polygons(chance: Chance, board: Board, loose: bool) -> list[np.ndarray]:
     boxes = [label.box.grow(1 + board.em // 16) for label in board.labels]
     if not loose:
-        return [np.array(box)[_CORNERS] - 0.5 for box in boxes]
+        return list(corners(boxes) - 0.5)
     spread = board.em * chance.choice([0.08, 0.15, 0.3])
-    return [
-        (box + spread * (0.4 + 0.6 * chance.normal(4)).clip(-0.2) * (-1, -1, 1, 1))[_CORNERS] - 0.5
+    lines = [
+        box + spread * (0.4 + 0.6 * chance.normal(4)).clip(-0.2) * (-1, -1, 1, 1)
         for box in _run_together(boxes, board.em * chance.choice([0, 0.6, 1.2]))
     ]
+    return list(corners(lines) - 0.5)
 
 
 def _strokes(image: np.ndarray, label: np.ndarray) -> np.ndarray:
@@ -71,6 +71,6 @@ def screen(
                 borderMode=cv2.BORDER_CONSTANT,
                 borderValue=float(plane.mean()),
             )
-        polygons = [polygon @ turn[:, :2].T + turn[:, 2] for polygon in polygons]
+        polygons = [transformed(polygon, turn) for polygon in polygons]
     image, label, strokes = camera.photograph(chance, pair, 0.4 + board.em / 30)
     return Scene(image, label, polygons, strokes)
