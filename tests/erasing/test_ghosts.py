@@ -33,7 +33,7 @@ def erased(clean, dtype=np.uint8, factor=1):
     fill = (reduce(clean, factor) / unit + GHOST).transpose(2, 0, 1).astype(np.float32) / 255
     gate = strokes.astype(np.float32)[None, None]
     image = clean * ~letters().repeat(factor, 0).repeat(factor, 1)[..., None]
-    settings = Settings(margin=256, grain=False)  # one window, so that the fill lines up
+    settings = Settings(margin=256, grain=False, wipe=False)  # one window lines the fill up
     eraser = Eraser(lambda image, **_: (image + gate * (fill - image), gate), settings)
     eraser(
         Canvas(image, np.zeros(image.shape[:2], np.uint8)), [rectangle(46, 50, 190, 84) * factor]

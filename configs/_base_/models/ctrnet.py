@@ -24,6 +24,7 @@ model = dict(
         min_window=512,
         max_window=640,
         rtv=True,
+        wipe=False,  # the scores are the network's own
         grain=False,
     ),
     discriminator=dict(type="CTRNetDiscriminator", channels=64),

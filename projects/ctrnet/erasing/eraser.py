@@ -8,6 +8,7 @@ import numpy as np
 from ctrnet.erasing import ghosts, grain, texture
 from ctrnet.erasing.blending import Canvas, Layer, paste
 from ctrnet.erasing.gaps import Gap, find_gap
+from ctrnet.erasing.plain import wipe
 from ctrnet.erasing.tiles import Detector, Network, as_input, pad, reduce, tiles
 from ctrnet.erasing.windows import Settings, Window, plan
 from ctrnet.geometry import Box, hard_mask, rescale, soft_mask, thickness
@@ -32,6 +33,8 @@ class Eraser:
     detector: Detector | None = None
 
     def __call__(self, canvas: Canvas, polygons: list[np.ndarray]) -> None:
+        if self.settings.wipe:
+            polygons = [polygon for polygon in polygons if not wipe(canvas, polygon)]
         windows = plan(canvas.image.shape, polygons, self.settings)
         gaps = [gap for window in windows for gap in self._erase(canvas, window)]
         if self.detector:

@@ -12,6 +12,7 @@ import cv2
 import numpy as np
 
 from ctrnet.erasing.blending import Layer
+from ctrnet.erasing.grain import samples
 from ctrnet.geometry import Box
 from ctrnet.io.frames import to_8_bits
 
@@ -36,13 +37,13 @@ def _distance(a: np.ndarray, b: np.ndarray) -> np.ndarray:
     return np.maximum(np.maximum(red, green), blue)
 
 
-def flat_colours(samples: np.ndarray) -> list[np.ndarray]:
+def flat_colours(pixels: np.ndarray) -> list[np.ndarray]:
     """Those of (N, 3) colours that are common and have few just beside them, commonest first."""
-    keys = np.rint(samples) @ (1, 256, 256**2)
+    keys = np.rint(pixels) @ (1, 256, 256**2)
     _, firsts, counts = np.unique(keys, return_index=True, return_counts=True)
-    common = counts >= max(LEAST * len(samples), FEWEST)
-    colours = samples[firsts[common][np.argsort(-counts[common])]]
-    gaps = _distance(colours[:, None], samples)
+    common = counts >= max(LEAST * len(pixels), FEWEST)
+    colours = pixels[firsts[common][np.argsort(-counts[common])]]
+    gaps = _distance(colours[:, None], pixels)
     on = gaps <= EVEN
     beside = (gaps <= BESIDE) & ~on
     for index, gap in enumerate(gaps):  # a second tint is neither grain nor gradient
@@ -118,11 +119,9 @@ class Fill:
 
     def _samples(self, box: Box) -> np.ndarray:
         """(N, 3) colours of the background at full size, where a fine texture still shows."""
-        ys, xs = np.nonzero(self.around[box.slices])
-        step, factor, full = len(ys) // SAMPLES + 1, self.layer.factor, self.full
-        rows = ((ys[::step] + box.y0) * factor + factor // 2).clip(max=full.shape[0] - 1)
-        columns = ((xs[::step] + box.x0) * factor + factor // 2).clip(max=full.shape[1] - 1)
-        return full[rows, columns] / np.float32(np.iinfo(full.dtype).max / 255)
+        (y, x), full = samples(self.around, box, self.layer.factor, SAMPLES), self.full
+        colours = full[y.clip(max=full.shape[0] - 1), x.clip(max=full.shape[1] - 1)]
+        return colours / np.float32(np.iinfo(full.dtype).max / 255)
 
     def _level(self, box: Box, flat: np.ndarray) -> None:
         """Give a flat colour to whatever was meant to have it."""

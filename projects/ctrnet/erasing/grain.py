@@ -16,6 +16,13 @@ _WEIGHTS, _GREY = (
 )
 
 
+def samples(marked: np.ndarray, box: Box, factor: int, most: int) -> np.ndarray:
+    """(2, N): y and x at full size of some of a box's pixels that a reduced picture marks."""
+    ys, xs = np.nonzero(marked[box.slices])
+    step = len(ys) // most + 1
+    return np.stack([ys[::step] + box.y0, xs[::step] + box.x0]) * factor + factor // 2
+
+
 def measure(image: np.ndarray, background: np.ndarray, box: Box, factor: int) -> float:
     """The standard deviation, in [0, 1], of the grain in a box.
 
@@ -24,12 +31,10 @@ def measure(image: np.ndarray, background: np.ndarray, box: Box, factor: int) ->
         background: (H / factor, W / factor), set on the pixels to measure.
         box: On the same grid.
     """
-    ys, xs = np.nonzero(background[box.slices])
-    if len(ys) < 20 or min(image.shape[:2]) < 5:
+    y, x = samples(background, box, factor, SAMPLES)
+    if len(y) < 20 or min(image.shape[:2]) < 5:
         return 0.0
-    step = len(ys) // SAMPLES + 1
-    y = ((ys[::step] + box.y0) * factor + factor // 2).clip(2, image.shape[0] - 3)
-    x = ((xs[::step] + box.x0) * factor + factor // 2).clip(2, image.shape[1] - 3)
+    y, x = y.clip(2, image.shape[0] - 3), x.clip(2, image.shape[1] - 3)
     cross = image[y + _CROSS[0], x + _CROSS[1]].astype(np.float32)
     residuals = np.sort(np.abs(_WEIGHTS @ (cross @ _GREY)))
     # A normal's would be 1.7 times this quantile, but edges inflate it.

@@ -26,6 +26,7 @@ class Settings:
         max_window: Larger windows are cut into overlapping tiles.
         rtv: The network takes the window's RTV structure.
         grain: Give the fill the grain and the texture of its surroundings.
+        wipe: Paint over words that stand clear on one exact colour, without the network.
         whole_page: The network finds the strokes by itself, so it is shown everything. Pages are
             halved until their area is at most this many pixels, and their print fits `text_height`.
     """
@@ -37,6 +38,7 @@ class Settings:
     max_window: int = 640
     rtv: bool = False
     grain: bool = True
+    wipe: bool = True
     whole_page: int = 0
 
 

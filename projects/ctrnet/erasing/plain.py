@@ -1,0 +1,67 @@
+"""Words that stand clear on one exact colour, as most do in a screenshot or a PDF.
+
+They need no network. Sizes are in letter heights unless stated.
+"""
+
+import cv2
+import numpy as np
+
+from ctrnet.erasing.blending import Canvas
+from ctrnet.geometry import Box, hard_mask, thickness
+
+HEIGHTS = 5, 80  # in pixels; a higher polygon may hold more than a line of text
+COMMON = 0.3  # the least share of a word's box that has the colour
+REACH = 0.25  # how far letters may stick out of their polygon
+CROWDED = 0.5  # with more ink than this in that reach, the colour may be a heavy letter's own
+RIM = 0.15  # how far other things may stick into it
+RULE, PLATE = 2.0, 0.5  # letters have no run of ink this long, and no square of it this large
+
+
+def _common_colour(picture: np.ndarray) -> np.ndarray | None:
+    pixels = picture[:: len(picture) // 8 + 1, :: picture.shape[1] // 16 + 1].reshape(-1, 3)
+    keys = pixels @ (1, 2**16, 2**32)
+    counts = (keys[:, None] == keys).sum(1)
+    return pixels[counts.argmax()] if counts.max() >= COMMON * len(keys) else None
+
+
+def _holds(marked: np.ndarray, height: float, width: float) -> bool:
+    """Whether a solid rectangle fits into the marked pixels."""
+    shape = np.ones((round(height), round(width)), np.uint8)
+    return bool(cv2.erode(marked, shape, borderValue=(0,)).any())
+
+
+def _letters(ink: np.ndarray, inside: np.ndarray, height: float) -> np.ndarray | None:
+    """The pieces of ink that are a word's own, unless one is joined to something, or no letter."""
+    near = cv2.dilate(inside, None, iterations=round(REACH * height))
+    if cv2.mean(ink, near - inside)[0] > CROWDED:
+        return None
+    count, labels, stats, _ = cv2.connectedComponentsWithStats(ink)
+    own = np.ones(count, np.uint8)
+    own[0] = own[labels[ink > near]] = 0
+    letters = own.take(labels)
+    core = cv2.erode(inside, None, iterations=round(RIM * height))
+    frames = stats[own > 0, 2:4].min(1) > height
+    if frames.any() or (core & (ink - letters)).any():
+        return None
+    shapes = (1, RULE * height), (PLATE * height, PLATE * height)
+    return None if any(_holds(letters, *shape) for shape in shapes) else letters
+
+
+def wipe(canvas: Canvas, polygon: np.ndarray) -> bool:
+    """Paint over a word if it is plain, and say whether it was."""
+    height, whole = thickness(polygon), Box.of(canvas.image.shape)
+    tight = Box.around(polygon).clip(whole)
+    if not (tight.area and HEIGHTS[0] <= height <= HEIGHTS[1]):
+        return False
+    if (colour := _common_colour(canvas.image[tight.slices])) is None:
+        return False
+    box = tight.grow(round(REACH * height) + 1).clip(whole)
+    image, changed, allowed = canvas.view(box)
+    ink = (cv2.inRange(image, colour, colour) == 0).view(np.uint8)
+    inside = hard_mask(box.shape, [polygon - box[:2]])
+    if (letters := _letters(ink, inside, height)) is None:
+        return False
+    allowed = np.uint8(1) if allowed is None else allowed
+    image[(letters & allowed).view(bool)] = colour
+    changed |= ((letters | inside) & allowed) * np.uint8(255)
+    return True
