@@ -8,6 +8,7 @@ import statistics
 import subprocess
 import sys
 import tempfile
+import textwrap
 import time
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
@@ -17,7 +18,7 @@ from pathlib import Path
 import cv2
 import numpy as np
 from peer import Peer
-from PIL import Image
+from PIL import Image, ImageDraw, ImageFont
 
 import ctrnet
 from ctrnet.apis.runtime import cores
@@ -144,6 +145,27 @@ class Benchmark:
         }
         race("The same as whole commands", commands, self.rounds, len(paths))
 
+    def dense(self) -> None:
+        """A page of the licence's text, as a PDF viewer, a JPEG and a scanner give it."""
+        text = " ".join((Path(__file__).parents[1] / "LICENSE").read_text().split())
+        page, font = Image.new("RGB", (1654, 2339), "white"), ImageFont.load_default(28)
+        ImageDraw.Draw(page).text((140, 140), "\n".join(textwrap.wrap(text, 100)[:54]), 0, font)
+        drawn, noise = np.array(page), np.random.default_rng(0).normal(15, 3, (2339, 1654, 1))
+        pictures = {
+            "drawn": drawn,
+            "JPEG": cv2.imdecode(cv2.imencode(".jpg", drawn)[1], cv2.IMREAD_COLOR),
+            "scanned": (0.85 * cv2.GaussianBlur(drawn, (0, 0), 0.8) + noise).astype(np.uint8),
+        }
+        tools = {
+            "RapidOCR + Telea": self.peer.erase,
+            "ctrnet": ctrnet.TextRemovalInferencer(device="cpu"),
+        }
+        for erase in tools.values():
+            erase(self.squares[0])
+        for kind, picture in pictures.items():
+            work = {name: partial(erase, picture) for name, erase in tools.items()}
+            race(f"An A4 page of print at 200 dpi, {kind}, warm", work, self.rounds)
+
     def page(self) -> None:
         """The demo worksheet, repeated so that no part of the page is blank."""
         sheet = np.asarray(cv2.imread(str(Path(__file__).parents[1] / "demo/worksheet.jpg")))
@@ -202,7 +224,7 @@ class Benchmark:
 
 
 def main() -> None:
-    parts = ["api", "startup", "folder", "large", "page", "sizes", "paper"]
+    parts = ["api", "startup", "folder", "large", "dense", "page", "sizes", "paper"]
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("images", nargs="+", help="folders of photos with text")
     parser.add_argument("--only", nargs="+", choices=parts, default=parts)

@@ -3,6 +3,7 @@
 A polygon is an (N, 2) float array of x, y, where whole numbers are pixel centres.
 """
 
+import math
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
@@ -28,8 +29,9 @@ class Box(NamedTuple):
 
     @classmethod
     def around(cls, points: np.ndarray, margin: float = 0) -> Box:
-        (x0, y0), (x1, y1) = points.min(0) - margin, points.max(0) + margin
-        return cls(int(x0 // 1), int(y0 // 1), int(x1 // 1) + 2, int(y1 // 1) + 2)
+        xs, ys = points.T.tolist()  # for a few points, far quicker than NumPy
+        x0, y0 = math.floor(min(xs) - margin), math.floor(min(ys) - margin)
+        return cls(x0, y0, math.floor(max(xs) + margin) + 2, math.floor(max(ys) + margin) + 2)
 
     @classmethod
     def of(cls, shape: Sequence[int]) -> Box:
@@ -41,11 +43,11 @@ class Box(NamedTuple):
 
     @property
     def area(self) -> int:
-        return self.shape[0] * self.shape[1]
+        return math.prod(self.shape)
 
     @property
     def slices(self) -> tuple[slice, slice]:
-        return np.s_[self.y0 : self.y0 + self.shape[0], self.x0 : self.x0 + self.shape[1]]
+        return slice(self.y0, max(self.y0, self.y1)), slice(self.x0, max(self.x0, self.x1))
 
     def grow(self, margin: int) -> Box:
         return Box(self.x0 - margin, self.y0 - margin, self.x1 + margin, self.y1 + margin)

@@ -58,8 +58,12 @@ def test_a_rule_that_grazes_the_polygon_stays():
         lambda clean: cv2.rectangle(clean, (150, 56), (180, 80), (200, 0, 0), -1),
         lambda clean: cv2.circle(clean, (160, 67), 19, (90,) * 3),
         lambda clean: cv2.subtract(clean, np.indices(clean.shape, np.uint8).sum(0, np.uint8) % 2),
+        lambda clean: clean * (np.indices((128, 256, 1)) % 6).any(0),
+        lambda clean: (
+            clean * ((np.arange(128) != 86)[:, None] | (np.arange(256) % 9 > 4))[..., None]
+        ),
     ],
-    ids=["rule", "blank", "plate", "ring", "texture"],
+    ids=["rule", "blank", "plate", "ring", "texture", "halftone", "dashes"],
 )
 def test_anything_else_among_the_letters_is_left_to_the_network(draw):
     image = written(draw(sheet()), "PIN")

@@ -5,11 +5,12 @@ from dataclasses import replace
 import cv2
 import numpy as np
 import pytest
-from PIL import Image
+from PIL import Image, ImageDraw, ImageFont
 
+from ctrnet.apis.runtime import load_pipeline
 from ctrnet.erasing.selection import Selection
 from ctrnet.io.frames import Frame
-from support import sign
+from support import rectangle, sign
 
 linux = pytest.mark.skipif(sys.platform != "linux", reason="reads /proc")
 
@@ -61,6 +62,21 @@ def test_tiles_leave_no_seams(pipeline):
         )
         results.append(erase(replace(pipeline, eraser=eraser), scene.picture, scene.polygons))
     assert cv2.absdiff(*results).max() <= 3
+
+
+@pytest.mark.parametrize("noise", [0, 2], ids=["JPEG", "scan"])
+def test_a_page_of_print_is_the_same_on_one_thread_and_on_two(noise):
+    page, font = Image.new("RGB", (1400, 400), (235, 235, 235)), ImageFont.load_default(20)
+    corners = [(x, y) for x in range(20, 1340, 70) for y in range(20, 370, 30)]
+    for corner in corners:
+        ImageDraw.Draw(page).text(corner, "Lorem", "black", font)
+    grainy = np.rint(page + np.random.default_rng(0).normal(0, noise, (400, 1400, 1)))
+    saved = cv2.imdecode(cv2.imencode(".jpg", grainy.clip(0).astype(np.uint8))[1], cv2.IMREAD_COLOR)
+    words = [rectangle(x - 2, y + 1, x + 60, y + 24) for x, y in corners]
+    one, two = (erase(load_pipeline(device="cpu", threads=n), saved, words) for n in (1, 2))
+    assert np.array_equal(one, two)
+    filled = one[np.asarray(page) < 100]
+    assert filled.mean() == pytest.approx(235, abs=1) and filled.std() == pytest.approx(noise, abs=0.8)
 
 
 @pytest.mark.parametrize("size", [34, 150])

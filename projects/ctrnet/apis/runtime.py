@@ -12,6 +12,7 @@ import shutil
 import subprocess
 import sys
 import tempfile
+import threading
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 from functools import cache, partial
@@ -22,8 +23,7 @@ import numpy as np
 from platformdirs import user_cache_path
 
 from ctrnet.erasing.detection import PANDetector
-from ctrnet.erasing.pages import PageEraser
-from ctrnet.erasing.pipeline import PagePipeline, Pipeline, pipeline_of
+from ctrnet.erasing.pipeline import Pipeline, pipeline_of
 from ctrnet.erasing.tiles import Detector, Network
 from ctrnet.erasing.windows import Settings
 from ctrnet.errors import CTRNetError, blaming
@@ -152,9 +152,8 @@ def _config_of(path: Path, kind: str) -> dict:
     return config
 
 
-def _networks(paths: list[Path], device: str, threads: int) -> list[Network]:
-    loaders = _onnx_loaders(paths, device)
-    return [loaders[p](threads) if p in loaders else _torch_network(p, device) for p in paths]
+def _network(weights: Path, loaders: dict[Path, Loader], device: str, threads: int) -> Network:
+    return loaders[weights](threads) if weights in loaders else _torch_network(weights, device)
 
 
 def _pan_weights(detector: DetectorChoice) -> Path | None:
@@ -176,7 +175,7 @@ def _words(detector: DetectorChoice) -> list[str]:
 def load_detector(detector: DetectorChoice, device: str | None = None) -> Detector:
     device = str(device or default_device())
     if path := _pan_weights(detector):
-        return PANDetector(_networks([path], device, cores())[0])
+        return PANDetector(_network(path, _onnx_loaders([path], device), device, cores()))
     return _mmocr_detector(device, *_words(detector))
 
 
@@ -189,10 +188,24 @@ def settings_of(model: str | Path, detector: DetectorChoice | None) -> Settings:
     return settings
 
 
-def _paired_pages(load: Loader, settings: Settings, threads: int) -> Pipeline:
-    """Only a lone tile needs the network on all cores, so that one is loaded when first called."""
-    alone, shared = cache(partial(load, threads)), load(threads // 2)
-    return PagePipeline(PageEraser(lambda **arrays: alone()(**arrays), settings, shared=shared))
+def _when_called(load: Loader, threads: int) -> Network:
+    network, loading = cache(partial(load, threads)), threading.Lock()
+
+    def run(**arrays: np.ndarray) -> Sequence[np.ndarray]:
+        with loading:
+            loaded = network()
+        return loaded(**arrays)
+
+    return run
+
+
+def _eraser_networks(load: Loader, threads: int, pages: bool) -> tuple[Network, Network | None]:
+    """On all the threads, and on half. The one that most images do without is loaded late."""
+    if threads == 1:
+        return load(1), None
+    if pages:
+        return _when_called(load, threads), load(threads // 2)
+    return load(threads), _when_called(load, threads // 2)
 
 
 def load_pipeline(
@@ -217,14 +230,16 @@ def load_pipeline(
     if fast:
         settings = replace(settings, text_height=settings.text_height * FAST_SCALE, grain=False)
     threads = threads or cores()
-    if settings.whole_page and threads > 1 and (loaders := _onnx_loaders([eraser], device)):
-        return _paired_pages(loaders[eraser], settings, threads)
     pan = None if settings.whole_page else _pan_weights(detector or DEFAULT_DETECTOR)
-    erase, *detect = _networks([eraser, pan] if pan else [eraser], device, threads)
+    loaders = _onnx_loaders([eraser, pan] if pan else [eraser], device)
+    if eraser in loaders:
+        erase, shared = _eraser_networks(loaders[eraser], threads, bool(settings.whole_page))
+    else:
+        erase, shared = _torch_network(eraser, device), None
 
     def finder() -> Detector:
-        if detector and not pan:
-            return load_detector(detector, device)
-        return PANDetector(detect[0], closer_look=not fast)
+        if not pan:
+            return load_detector(detector or DEFAULT_DETECTOR, device)
+        return PANDetector(_network(pan, loaders, device, threads), closer_look=not fast)
 
-    return pipeline_of(erase, settings, finder)
+    return pipeline_of(erase, settings, finder, shared)

@@ -93,11 +93,21 @@ class Fill:
         """The network's own result."""
         return 255 * self.fill + cv2.merge([self.layer.kept] * 3) * self.small
 
-    def clear(self, words: list[tuple[Box, float]]) -> np.ndarray:
-        """Takes each word's box and letter height, and says which pixels got a flat colour."""
-        flats = []
+    def clear(self, words: list[tuple[Box, float]], blocks: list[Box]) -> np.ndarray:
+        """Say which pixels got a flat colour.
+
+        Args:
+            words: Each one's box and letter height.
+            blocks: If any, they cover the words. A word that they settle needs no look of its own.
+        """
+        flats, unsettled = [], np.zeros_like(self.unreplaced)
+        for block in blocks:
+            for flat in flat_colours(self._samples(block)) if self._is_calm(block) else ():
+                self._level(block, flat)
+            unsettled[block.slices] = np.isinf(self.nearest[block.slices])
+        unsettled &= ~self.unreplaced
         for box, height in words:
-            if self._is_calm(box):
+            if (not blocks or unsettled[box.slices].any()) and self._is_calm(box):
                 flats += (found := [(box, flat) for flat in flat_colours(self._samples(box))])
                 if not found:
                     self._smooth(box, int(0.4 * height) + 1)
@@ -159,4 +169,5 @@ class Fill:
         moved = (_distance(change, np.zeros(3, np.float32)) > EVEN + 1) & self.around[box.slices]
         weight = (2 - 25 * blur((moved * area[inner]).astype(np.float32))).clip(0, 1) * area[inner]
         colour = self.fill[box.slices] + change * cv2.merge([weight / 255] * 3)
-        cv2.copyTo(colour, (weight > 0).view(np.uint8), self.layer.colour[box.slices])
+        where = (weight > 0) & np.isinf(self.nearest[box.slices])
+        cv2.copyTo(colour, where.view(np.uint8), self.layer.colour[box.slices])

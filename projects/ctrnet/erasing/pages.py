@@ -1,9 +1,6 @@
 """Erasing handwriting, with a network that finds the strokes by itself and needs no polygons."""
 
 import math
-from concurrent.futures import ThreadPoolExecutor
-from dataclasses import dataclass, replace
-from itertools import batched
 
 import cv2
 import numpy as np
@@ -11,7 +8,7 @@ import numpy as np
 from ctrnet.erasing import grain
 from ctrnet.erasing.blending import Canvas, Layer, paste
 from ctrnet.erasing.eraser import Eraser
-from ctrnet.erasing.tiles import Network, as_input, edges, pad, reduce, tiles
+from ctrnet.erasing.tiles import as_input, edges, pad, reduce, tiles
 from ctrnet.erasing.traces import remove_haze
 from ctrnet.geometry import Box
 from ctrnet.io.frames import to_8_bits
@@ -40,54 +37,38 @@ def _without_margins(marked: np.ndarray, page: Box, step: int) -> Box:
     return Box(*map(int, (box.x0 // step * step, box.y0 // step * step, box.x1, box.y1)))
 
 
-@dataclass
 class PageEraser(Eraser):
-    """Reads the whole page, whatever the polygons: only its neighbours tell a pen from print.
-
-    Attributes:
-        shared: The same network on half of the cores, to run two tiles at once. That is quicker,
-            since much of a tile's work cannot be spread over cores.
-    """
-
-    shared: Network | None = None
+    """Reads the whole page, whatever the polygons: only its neighbours tell a pen from print."""
 
     def __call__(self, canvas: Canvas, polygons: list[np.ndarray]) -> None:
-        factor, small = 1, canvas.image
+        factor, small = 1, (full := canvas.image.copy())  # tiles must not see each other's results
         while (
             Box.of(small.shape).area > self.settings.whole_page
             or letter_height(small) > self.settings.text_height
         ):
             factor, small = 2 * factor, reduce(small, 2)
-        small = small.copy()  # tiles must not see each other's results
         marked = edges(small, PENCIL)
 
         def wanted(core: Box) -> bool:
             allowed = canvas.view(core.times(factor)).allowed
             return bool((allowed is None or allowed.any()) and marked[core.over(2).slices].any())
 
-        def restore(eraser: PageEraser, core: Box, tile: Box) -> tuple[Canvas, Layer, Box]:
-            view = canvas.view(tile.times(factor))
-            layer = eraser._restore(view.image, small[tile.slices], [], factor)
-            return view, layer, core.within(tile)
+        def erase(eraser: PageEraser, core: Box, tile: Box) -> None:
+            place = tile.times(factor)
+            layer = eraser._clean(full[place.slices], small[tile.slices], factor)
+            paste(canvas.view(place), layer, core.within(tile))
 
         step = self.settings.multiple
         used = _without_margins(marked, Box.of(small.shape), step)
         cut = tiles(used, self.settings.max_window, OVERLAP, step)
-        with ThreadPoolExecutor(2) as pool:
-            for pair in batched((part for part in cut if wanted(part[0])), 2, strict=False):
-                both = self.shared if len(pair) == 2 else None
-                eraser, each = (replace(self, network=both), pool.map) if both else (self, map)
-                done = list(each(restore, [eraser] * 2, *zip(*pair, strict=True)))
-                list(each(paste, *zip(*done, strict=True)))
+        self._map(erase, [part for part in cut if wanted(part[0])])
 
     def inputs(self, picture: np.ndarray, polygons: list[np.ndarray]) -> dict[str, np.ndarray]:
         padded = pad(picture, self.settings.multiple, cv2.BORDER_REPLICATE)  # no mirrored print
         return {"image": as_input(padded, np.iinfo(picture.dtype).max)}
 
-    def _restore(
-        self, full: np.ndarray, small: np.ndarray, polygons: list[np.ndarray], factor: int
-    ) -> Layer:
-        after, replaced, inputs = self._run(small, polygons)
+    def _clean(self, full: np.ndarray, small: np.ndarray, factor: int) -> Layer:
+        after, replaced, inputs = self._run(small, [])
         before, whole = inputs["image"], Box.of(small.shape)
 
         marks = np.asarray(cv2.connectedComponents((replaced > 0).view(np.uint8))[1], np.int32)

@@ -99,9 +99,14 @@ class PagePipeline(Pipeline):
         return Erased(result, canvas.changed, marked_regions(canvas.changed))
 
 
-def pipeline_of(network: Network, settings: Settings, detector: Callable[[], Detector]) -> Pipeline:
+def pipeline_of(
+    network: Network,
+    settings: Settings,
+    detector: Callable[[], Detector],
+    shared: Network | None = None,
+) -> Pipeline:
     """The pipeline that suits an eraser. The detector is loaded only if it is needed."""
     if settings.whole_page:
-        return PagePipeline(PageEraser(network, settings))
+        return PagePipeline(PageEraser(network, settings, shared=shared))
     detect = detector()
-    return Pipeline(Eraser(network, settings, detect), detect)
+    return Pipeline(Eraser(network, settings, detect, shared), detect)

@@ -14,6 +14,7 @@ COMMON = 0.3  # the least share of a word's box that has the colour
 REACH = 0.25  # how far letters may stick out of their polygon
 CROWDED = 0.5  # with more ink than this in that reach, the colour may be a heavy letter's own
 RIM = 0.15  # how far other things may stick into it
+STRAYS = 2  # more thin pieces than this around its rim are a dotted line or a pattern
 RULE, PLATE = 2.0, 0.5  # letters have no run of ink this long, and no square of it this large
 
 
@@ -24,27 +25,28 @@ def _common_colour(picture: np.ndarray) -> np.ndarray | None:
     return pixels[counts.argmax()] if counts.max() >= COMMON * len(keys) else None
 
 
-def _holds(marked: np.ndarray, height: float, width: float) -> bool:
-    """Whether a solid rectangle fits into the marked pixels."""
-    shape = np.ones((round(height), round(width)), np.uint8)
-    return bool(cv2.erode(marked, shape, borderValue=(0,)).any())
+def _solid(height: float, width: float) -> np.ndarray:
+    return np.ones((round(height), round(width)), np.uint8)
 
 
 def _letters(ink: np.ndarray, inside: np.ndarray, height: float) -> np.ndarray | None:
     """The pieces of ink that are a word's own, unless one is joined to something, or no letter."""
-    near = cv2.dilate(inside, None, iterations=round(REACH * height))
+    near = cv2.dilate(inside, _solid(3, 3), iterations=round(REACH * height))
     if cv2.mean(ink, near - inside)[0] > CROWDED:
         return None
+    core = cv2.erode(inside, _solid(3, 3), iterations=round(RIM * height))
     count, labels, stats, _ = cv2.connectedComponentsWithStats(ink)
-    own = np.ones(count, np.uint8)
-    own[0] = own[labels[ink > near]] = 0
-    letters = own.take(labels)
-    core = cv2.erode(inside, None, iterations=round(RIM * height))
-    frames = stats[own > 0, 2:4].min(1) > height
-    if frames.any() or (core & (ink - letters)).any():
+    labels = np.asarray(labels, np.int32)
+    own, central = np.arange(count) > 0, np.zeros(count, bool)
+    own[labels[ink > near]], central[labels[(ink & core).view(bool)]] = False, True
+    frames = stats[own, 2:4].min(1) > height
+    strays = stats[own & ~central, 2:4].min(1) < RIM * height
+    if (central & ~own).any() or strays.sum() > STRAYS or frames.any():
         return None
-    shapes = (1, RULE * height), (PLATE * height, PLATE * height)
-    return None if any(_holds(letters, *shape) for shape in shapes) else letters
+    letters = own.view(np.uint8).take(labels)
+    shapes = _solid(1, RULE * height), _solid(PLATE * height, PLATE * height)
+    fits = (cv2.erode(letters, shape, borderValue=(0,)).any() for shape in shapes)
+    return None if any(fits) else letters
 
 
 def wipe(canvas: Canvas, polygon: np.ndarray) -> bool:
@@ -61,7 +63,7 @@ def wipe(canvas: Canvas, polygon: np.ndarray) -> bool:
     inside = hard_mask(box.shape, [polygon - box[:2]])
     if (letters := _letters(ink, inside, height)) is None:
         return False
-    allowed = np.uint8(1) if allowed is None else allowed
-    image[(letters & allowed).view(bool)] = colour
-    changed |= ((letters | inside) & allowed) * np.uint8(255)
+    free = np.ones_like(ink) if allowed is None else allowed
+    image[(letters & free).view(bool)] = colour
+    changed |= ((letters | inside) & free) * np.uint8(255)
     return True
