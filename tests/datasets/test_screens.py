@@ -45,6 +45,15 @@ def test_a_plate_has_sharp_sides_and_round_corners(fonts, radius):
     assert (plate[30, 79] == 0) == bool(radius)
 
 
+def test_dashes_keep_their_rhythm_beyond_the_edge(fonts):
+    drawn = board(0, fonts)
+    drawn.image[:] = 0
+    for box in (Box(-1, 20, 11, 22), Box(30, -1, 31, 11)):
+        drawn.dashes(box, np.ones(3), 3, 2)
+    rhythm = [1, 1, 0, 0, 1, 1, 1, 0, 0, 1, 1, 0]
+    assert drawn.image[21, :12, 0].tolist() == drawn.image[:12, 30, 0].tolist() == rhythm
+
+
 def test_charts_come_with_many_labels_and_with_none(fonts):
     counts = [len(screen(Chance(seed), fonts, SHAPE, draw_chart).polygons) for seed in range(60)]
     assert min(counts) == 0 and max(counts) > 20
@@ -68,7 +77,7 @@ def test_a_tables_rows_are_evenly_spaced(fonts):
     for seed in range(20):
         drawn, plates = board(seed, fonts), []
         form = Form(drawn)
-        drawn.plate = lambda box, _, plates=plates: plates.append(box)
+        drawn.plate = drawn.dashes = lambda box, *_, plates=plates: plates.append(box)
         form.table()
         rules = [box.y0 for box in plates if box.shape[0] == form.rule]
         assert (np.diff(rules) == form.height).all()

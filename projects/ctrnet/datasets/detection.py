@@ -9,13 +9,14 @@ import numpy as np
 from mmagic.registry import DATASETS
 from torch.utils.data import Dataset
 
+from ctrnet.datasets.captions import captioned
 from ctrnet.datasets.clipart import ClipArt
 from ctrnet.datasets.negatives import add_drawings, add_repeats, strange_view
 from ctrnet.datasets.pages.typefaces import Typefaces
 from ctrnet.datasets.photos import Photos
 from ctrnet.datasets.printed import printed_page
 from ctrnet.datasets.samples import coverage_sample
-from ctrnet.datasets.screens import draw_chart, screen
+from ctrnet.datasets.screens import draw_chart, draw_form, screen
 from ctrnet.datasets.synthesis import Scene, Synthesiser, surfaces
 from ctrnet.datasets.synthesis.chance import LUMA, Chance
 from ctrnet.erasing.regions import STRIDE
@@ -24,7 +25,9 @@ from ctrnet.geometry import Box, thickness
 Crop = tuple[np.ndarray, list[np.ndarray], list[bool]]  # image, polygons, which to ignore
 SMALLEST = 3.5  # lower letters are a texture
 INSET_HEIGHTS = (8, 28)
-PRINT, CHARTS = 0.14, 0.55  # the share of crops in print fonts, and of charts among those
+PRINT = 0.17  # the share of crops that are pages or screens
+SCREENS = {draw_chart: 0.4, draw_form: 0.3}  # shares of those; the rest are pages
+CAPTIONS = 0.25  # the share of synthetic photos whose text is laid over them
 
 
 def _recolour(chance: Chance, image: np.ndarray) -> np.ndarray:
@@ -37,11 +40,16 @@ def _recolour(chance: Chance, image: np.ndarray) -> np.ndarray:
     return cv2.transform(image, np.column_stack([gain * mix, offset]))
 
 
-def _is_faint(scene: Scene, polygon: np.ndarray) -> bool:
+def _is_faint(scene: Scene, polygon: np.ndarray, contrast: float) -> bool:
     """Whether a word is lost in its background. Finding those would take guessing."""
     box = Box.around(polygon).clip(Box.of(scene.image.shape)).slices
     ink = cv2.absdiff(scene.image[box], scene.label[box]).std()
-    return bool(ink < max(4, 0.6 * cv2.meanStdDev(scene.label[box])[1].mean()))
+    return bool(ink < max(4, contrast * cv2.meanStdDev(scene.label[box])[1].mean()))
+
+
+def _marked(scene: Scene, contrast: float = 0.6) -> Crop:
+    """Words with less than this share of their background's contrast are ignored."""
+    return scene.image, scene.polygons, [_is_faint(scene, p, contrast) for p in scene.polygons]
 
 
 @DATASETS.register_module()
@@ -57,7 +65,7 @@ class TextDetectionDataset(Dataset):
         blank: The share of the others that get no text.
         synthesiser: Arguments of `Synthesiser`; None trains on `photos` alone.
         drawings: Folders of clip art without text, for its backgrounds.
-        print_fonts: Folders of fonts for printed pages, charts and tables.
+        print_fonts: Folders of fonts for printed pages, charts, forms and captions.
         insets: The share of crops, other than those, that get scraps of photos with small words.
     """
 
@@ -116,6 +124,11 @@ class TextDetectionDataset(Dataset):
 
     def _synthetic_crop(self, chance: Chance, number: int) -> Crop:
         assert self.synthesiser
+        if self.print_fonts and chance.happens(CAPTIONS):
+            photo = self.synthesiser.photos[chance.randrange(len(self.synthesiser.photos))]
+            view = photo.random_view(chance, self.size, chance.log_uniform(0.6, 1.4))
+            scene = captioned(chance, self.print_fonts, surfaces.planes(view.render(photo.image)))
+            return _marked(scene, 0.3)  # sharp edges give a faint one away
         backdrop = strange_view if chance.happens(0.45) else surfaces.backdrop
         picture = backdrop(chance, self.synthesiser.photos, self.size)
         blank = chance.happens(self.blank)
@@ -128,7 +141,7 @@ class TextDetectionDataset(Dataset):
         scene = self.synthesiser.write_on(picture, chance, number)
         if blank:  # it keeps its signs, rules and pictograms
             return _recolour(chance, scene.label), [], []
-        return scene.image, scene.polygons, [_is_faint(scene, p) for p in scene.polygons]
+        return _marked(scene)
 
     def _real_crop(
         self, chance: Chance, size: surfaces.Shape, text_height: tuple[float, float]
@@ -157,8 +170,8 @@ class TextDetectionDataset(Dataset):
         assert self.synthesiser
         image, polygons, ignored = crop
         scene = self.synthesiser.write_on(surfaces.planes(image), chance, number, polygons)
-        faint = [_is_faint(scene, polygon) for polygon in scene.polygons]
-        return scene.image, polygons + scene.polygons, ignored + faint
+        image, written, faint = _marked(scene)
+        return image, polygons + written, ignored + faint
 
     def _sample(self, crop: Crop) -> dict:
         image, polygons, ignored = crop
@@ -186,8 +199,9 @@ class TextDetectionDataset(Dataset):
     def __getitem__(self, index: int) -> dict:
         chance = Chance(f"{self.seed} crop {index}")
         if self.synthesiser and self.print_fonts and chance.happens(PRINT):
-            if chance.happens(CHARTS):
-                image, _, polygons, _ = screen(chance, self.print_fonts, self.size, draw_chart)
+            if chance.happens(sum(SCREENS.values())):
+                (draw,) = chance.choices(list(SCREENS), list(SCREENS.values()))
+                image, _, polygons, _ = screen(chance, self.print_fonts, self.size, draw)
             else:
                 photos = self.synthesiser.photos
                 image, polygons = printed_page(chance, self.print_fonts, photos, self.size)

@@ -61,6 +61,12 @@ class Board:
         under = self.image[seen.slices]
         under[:] = under + (colour.ravel() - under) * cover[seen.within(box).slices][..., None]
 
+    def dashes(self, box: Box, colour: np.ndarray, dash: int, gap: int) -> None:
+        """A broken line along a box's longer side."""
+        seen, axis = box.clip(self.whole), int(box.shape[1] > box.shape[0])
+        along = np.indices(seen.shape)[axis] + seen.within(box)[1 - axis]
+        self.image[seen.slices][along % (dash + gap) < dash] = colour.ravel()
+
     def words(self, kind: str) -> str:
         chance = self.chance
         if kind == "digit":

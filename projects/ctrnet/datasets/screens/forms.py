@@ -22,6 +22,14 @@ class Form:
         self.rule = chance.choice([1, board.rule])
         self.across, self.down = (round(board.em * chance.log_uniform(0.05, 0.5)) for _ in "xy")
         self.height = board.em + 2 * self.down + self.rule  # of a row
+        self.dash = self.rule * chance.choice([1, 1, 2, 3, 3, 5]) * chance.happens(0.3)
+        self.gap = self.rule * chance.randint(1, 3)
+
+    def _line(self, box: Box) -> None:
+        if self.dash:
+            self.board.dashes(box, self.ruling, self.dash, self.gap)
+        else:
+            self.board.plate(box, self.ruling)
 
     def _phrase(self) -> tuple[np.ndarray, int]:
         """Ink, and its top in a row. An underline or a strike of just its length is part of it."""
@@ -51,9 +59,9 @@ class Form:
             if (headed and not row) or (banded and row % 2):
                 board.plate(Box(xs[0], y0, xs[-1], y1), self.tint if row else self.accent)
         for x in xs if chance.happens(0.8) else ():
-            board.plate(Box(x, ys[0], x + rule, ys[-1]), self.ruling)
+            self._line(Box(x, ys[0], x + rule, ys[-1]))
         for y in ys if chance.happens(0.9) else ():
-            board.plate(Box(xs[0], y, xs[-1], y + rule), self.ruling)
+            self._line(Box(xs[0], y, xs[-1], y + rule))
         for x0, x1 in pairwise(xs):
             align = chance.choice([0, 0, 0.5, 1])
             for y in ys[:-1] if x0 < width else ():
@@ -78,7 +86,7 @@ class Form:
         elif kind == "blank":
             base = y + rule + self.down + round(board.em * chance.uniform(ASCENT, 1 + DESCENT))
             box = Box(x, base, box.x1 + board.em, base + rule)
-            board.plate(box, self.ruling)
+            self._line(box)
         elif kind == "button" and chance.happens(0.6):
             board.plate(box, chance.choice([self.accent, chance.colour()]), radius)
         elif kind != "plain":

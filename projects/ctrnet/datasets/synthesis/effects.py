@@ -78,3 +78,22 @@ def letter(
         smooth = _blur(alpha, height * chance.uniform(0.015, 0.05))
         slope = _shift(smooth, -away) - _shift(smooth, away)
         picture += slope * (chance.uniform(50, 140) / max(float(np.abs(slope).max()), 0.1))
+
+
+def caption(
+    picture: np.ndarray,
+    alpha: np.ndarray,
+    height: float,
+    edge: str | None,
+    colour: np.ndarray,
+    opacity: float,
+) -> None:
+    """Paint letters as a video player does, with an "outline" or a "shadow" for an edge."""
+    contrast = 255.0 * (colour.max() < 128)
+    if edge == "outline":
+        paint(picture, contrast, _widen(alpha, 0.05 * height) * opacity)
+    elif edge == "shadow":
+        paint(
+            picture, contrast, _blur(_shift(alpha, np.full(2, height / 14)), height / 20) * opacity
+        )
+    paint(picture, colour, alpha * opacity)

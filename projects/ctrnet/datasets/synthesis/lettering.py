@@ -59,7 +59,7 @@ def _word(chance: Chance, script: str, case: str) -> str:
     )
 
 
-def _draw(text: str, font: ImageFont.FreeTypeFont, weight: int) -> np.ndarray:
+def draw(text: str, font: ImageFont.FreeTypeFont, weight: int) -> np.ndarray:
     """The text on a strip of fixed height and baseline, cropped at the sides."""
     strip = Image.new("L", (FONT_SIZE * (2 * len(text) + 1), 2 * FONT_SIZE))
     origin = (FONT_SIZE // 2, FONT_SIZE * 1.4)
@@ -85,6 +85,18 @@ def _on_its_side(letter: np.ndarray) -> np.ndarray:
     return np.pad(turned, ((spare // 2, spare - spare // 2), (0, 0)))
 
 
+def line_of(pieces: list[np.ndarray], gap: int, vertical: bool = False) -> Line:
+    """Drawn words, side by side."""
+    ink, top = _cropped(_join(pieces, gap))
+    words, left = [], 0
+    for piece in pieces:
+        _, y, _, height = cv2.boundingRect(piece)
+        if height:
+            words.append((left, y - top, left + piece.shape[1], y - top + height))
+        left += piece.shape[1] + gap
+    return Line(ink.copy(), np.array(words, np.float32).reshape(-1, 4), vertical)
+
+
 class Lettering:
     """An endless, numbered supply of lines. Recent ones are kept, as drawing is the slow part."""
 
@@ -103,7 +115,7 @@ class Lettering:
         font = self._font(style, script)
         if self.heavy and style.happens(self.heavy):
             fonts = (self._font(style, script) for _ in range(HEAVIEST_OF))
-            font = max(fonts, key=lambda f: _cropped(_draw(ALPHABETS[script][:3], f, 0))[0].mean())
+            font = max(fonts, key=lambda f: _cropped(draw(ALPHABETS[script][:3], f, 0))[0].mean())
         case = style.choice(["upper", "upper", "title", "lower"])
         weight = style.choice(
             [0, 0, 0, 1, 1, 2] if script in SQUARE_SCRIPTS else [0, 0, 0, 0, 1, 2, 3]
@@ -123,19 +135,11 @@ class Lettering:
                 text = (str(chance.randrange(100, 999)) if digits else text)[: chance.randint(1, 3)]
             elif self.short and script == "latin" and chance.happens(0.15):
                 text = chance.choice(SIGNS).format(text)
-            parts = [_draw(part, font, weight) for part in (text if spaced else [text])]
+            parts = [draw(part, font, weight) for part in (text if spaced else [text])]
             pieces.append(_join([_on_its_side(p) for p in parts] if vertical else parts, tracking))
             if short:
                 break
-        gap = tracking + int(chance.uniform(0.25, 0.5) * FONT_SIZE)
-        ink, top = _cropped(_join(pieces, gap))
-        words, left = [], 0
-        for piece in pieces:
-            _, y, _, height = cv2.boundingRect(piece)
-            if height:
-                words.append((left, y - top, left + piece.shape[1], y - top + height))
-            left += piece.shape[1] + gap
-        return Line(ink.copy(), np.array(words, np.float32).reshape(-1, 4), vertical)
+        return line_of(pieces, tracking + int(chance.uniform(0.25, 0.5) * FONT_SIZE), vertical)
 
     @lru_cache(maxsize=PICTURES)  # noqa: B019
     def pictogram(self, number: int) -> np.ndarray:
@@ -144,7 +148,7 @@ class Lettering:
             return np.full((FONT_SIZE, FONT_SIZE), 255, np.uint8)
         chance = Chance(f"{self.seed} pictogram {number}")
         kind = chance.choice(kinds)
-        return _cropped(_draw(chance.choice(ALPHABETS[kind]), self._font(chance, kind), 0))[0]
+        return _cropped(draw(chance.choice(ALPHABETS[kind]), self._font(chance, kind), 0))[0]
 
     def _font(self, chance: Chance, script: str) -> ImageFont.FreeTypeFont:
         return ImageFont.truetype(chance.choice(chance.choice(self.families[script])), FONT_SIZE)
