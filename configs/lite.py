@@ -20,6 +20,7 @@ train_dataloader = dict(
         blocks=(2, 4),
         heavy=0.2,
         forms=0.2,
+        captions=0.1,
         print_fonts=_base_.print_fonts,
     ),
 )

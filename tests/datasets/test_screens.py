@@ -85,10 +85,11 @@ def test_a_tables_rows_are_evenly_spaced(fonts):
     assert ruled > 10
 
 
-def test_forms_take_the_place_of_some_scenes_and_leave_the_rest(materials):
+@pytest.mark.parametrize("kind", ["forms", "captions"])
+def test_other_kinds_take_the_place_of_some_scenes_and_leave_the_rest(materials, kind):
     plain = SyntheticTextDataset(9, size=(64, 64), **materials)
     mixed = SyntheticTextDataset(
-        9, forms=0.3, print_fonts=materials["fonts"], size=(64, 64), **materials
+        9, print_fonts=materials["fonts"], size=(64, 64), **{kind: 0.3}, **materials
     )
     same = [np.array_equal(plain.scene(n).image, mixed.scene(n).image) for n in range(40)]
     assert 20 < sum(same) < 36

@@ -76,7 +76,9 @@ def test_a_page_of_print_is_the_same_on_one_thread_and_on_two(noise):
     one, two = (erase(load_pipeline(device="cpu", threads=n), saved, words) for n in (1, 2))
     assert np.array_equal(one, two)
     filled = one[np.asarray(page) < 100]
-    assert filled.mean() == pytest.approx(235, abs=1) and filled.std() == pytest.approx(noise, abs=0.8)
+    assert filled.mean() == pytest.approx(235, abs=1) and filled.std() == pytest.approx(
+        noise, abs=0.8
+    )
 
 
 @pytest.mark.parametrize("size", [34, 150])
