@@ -5,7 +5,7 @@ import threading
 import time
 from collections import deque
 from collections.abc import Callable, Generator, Iterable, Iterator, Sequence
-from concurrent.futures import Future, ThreadPoolExecutor
+from concurrent.futures import Future, ThreadPoolExecutor, wait
 from contextlib import ExitStack
 from dataclasses import dataclass
 from itertools import count, islice
@@ -181,6 +181,13 @@ def _read_ahead(picture: Picture, pool: ThreadPoolExecutor) -> Picture:
     return picture._replace(frames=frames())
 
 
+def _outcome(future: Future[Outcome]) -> Outcome:
+    """Wait in short spells. One long wait would miss a Ctrl-C that came just before it began."""
+    while not future.done():
+        wait([future], 0.2)
+    return future.result()
+
+
 def run_jobs(
     load: Callable[[], Pipeline],
     jobs: Iterable[Job],
@@ -230,9 +237,9 @@ def run_jobs(
             pipeline = pipeline or load()
             pending.append(pool.submit(run, pipeline, job, picture))
             if len(pending) > 4 * workers:
-                yield pending.popleft().result()
+                yield _outcome(pending.popleft())
         while pending:
-            yield pending.popleft().result()
+            yield _outcome(pending.popleft())
     finally:
         stopped.set()
         pool.shutdown(cancel_futures=True)
