@@ -87,6 +87,11 @@ def transformed(points: np.ndarray, matrix: np.ndarray) -> np.ndarray:
     return points @ matrix[:, :2].T + matrix[:, 2]
 
 
+def in_view(polygon: np.ndarray, shape: Sequence[int]) -> bool:
+    """Whether a polygon's box reaches into an image of this shape."""
+    return bool(Box.around(polygon).clip(Box.of(shape)).area)
+
+
 def fill(canvas: np.ndarray, polygons: Iterable[np.ndarray], value: int = 1) -> np.ndarray:
     """Paint the union of the polygons on the canvas, and return it."""
     for polygon in polygons:  # one call for all would leave overlaps empty

@@ -229,8 +229,8 @@ def load_pipeline(
     settings = settings_of(model, detector)
     if fast:
         settings = replace(settings, text_height=settings.text_height * FAST_SCALE, grain=False)
-    threads = threads or cores()
-    pan = None if settings.whole_page else _pan_weights(detector or DEFAULT_DETECTOR)
+    threads, detector = threads or cores(), detector or DEFAULT_DETECTOR
+    pan = None if settings.whole_page else _pan_weights(detector)
     loaders = _onnx_loaders([eraser, pan] if pan else [eraser], device)
     if eraser in loaders:
         erase, shared = _eraser_networks(loaders[eraser], threads, bool(settings.whole_page))
@@ -239,7 +239,7 @@ def load_pipeline(
 
     def finder() -> Detector:
         if not pan:
-            return load_detector(detector or DEFAULT_DETECTOR, device)
+            return load_detector(detector, device)
         return PANDetector(_network(pan, loaders, device, threads), closer_look=not fast)
 
     return pipeline_of(erase, settings, finder, shared)

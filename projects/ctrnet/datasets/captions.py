@@ -5,15 +5,14 @@ from pathlib import Path
 
 import cv2
 import numpy as np
-from PIL import ImageFont
 
 from ctrnet.datasets.pages import wording
-from ctrnet.datasets.pages.typefaces import Typefaces
+from ctrnet.datasets.pages.typefaces import Typefaces, font_of
 from ctrnet.datasets.synthesis import Scene, camera, effects, surfaces
 from ctrnet.datasets.synthesis.chance import Chance
 from ctrnet.datasets.synthesis.layout import Block, Placement, stack
 from ctrnet.datasets.synthesis.lettering import FONT_SIZE, Line, draw, line_of
-from ctrnet.geometry import Box, fill, hard_mask
+from ctrnet.geometry import Box, fill, hard_mask, in_view
 
 # A sign or a one-letter word shares its neighbour's polygon. Alone, it would pass for scenery.
 OPENINGS = ("— {}", "– {}", "- {}", "-{}", "I {}", "A {}", "— I {}", "...{}", "“{}", "[{}", "¿{}")  # noqa: RUF001
@@ -42,7 +41,7 @@ def _credit(chance: Chance, script: str) -> list[str]:
 
 
 def _line(words: list[str], face: Path, weight: int) -> Line:
-    font = ImageFont.truetype(face, FONT_SIZE, layout_engine=ImageFont.Layout.BASIC)
+    font = font_of(face, FONT_SIZE, False)
     return line_of([draw(word, font, weight) for word in words], FONT_SIZE // 3)
 
 
@@ -61,7 +60,7 @@ def _placements(
 def _add_caption(
     chance: Chance, fonts: Typefaces, picture: np.ndarray, taken: np.ndarray
 ) -> list[np.ndarray]:
-    script = "chinese" if fonts.has("chinese") and chance.happens(0.15) else "latin"
+    script = fonts.script(chance, chinese=0.15)
     face, weight = fonts.pick(chance, script), chance.choice([0, 0, 1])
     spoken, height = chance.happens(0.5), chance.log_uniform(10, 50)
     texts = [_sentence] * chance.randint(1, 2) if spoken else [_credit]
@@ -79,7 +78,7 @@ def _add_caption(
             effects.caption(picture[:, *box.slices], alpha, height, *style)
             margin = 0.08 * height * np.array([-1, -1, 1, 1])
             polygons += [placement.outline(word + margin) for word in block.boxes]
-    return [p for p in polygons if Box.around(p).clip(Box.of(taken.shape)).area]
+    return [p for p in polygons if in_view(p, taken.shape)]
 
 
 def captioned(chance: Chance, fonts: Typefaces, photo: np.ndarray) -> Scene:

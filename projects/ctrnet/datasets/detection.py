@@ -20,7 +20,7 @@ from ctrnet.datasets.screens import draw_chart, draw_form, screen
 from ctrnet.datasets.synthesis import Scene, Synthesiser, surfaces
 from ctrnet.datasets.synthesis.chance import LUMA, Chance
 from ctrnet.erasing.regions import STRIDE
-from ctrnet.geometry import Box, thickness
+from ctrnet.geometry import Box, in_view, thickness
 
 Crop = tuple[np.ndarray, list[np.ndarray], list[bool]]  # image, polygons, which to ignore
 SMALLEST = 3.5  # lower letters are a texture
@@ -178,7 +178,7 @@ class TextDetectionDataset(Dataset):
         low, high = SMALLEST, 1.5 * self.text_height[1]
         groups: tuple[list, list] = ([], [])
         for polygon, skip in zip(polygons, ignored, strict=True):
-            if Box.around(polygon).clip(Box.of(image.shape)).area:
+            if in_view(polygon, image.shape):
                 groups[bool(skip or not low < thickness(polygon) < high)].append(polygon)
         return coverage_sample(image, *groups)
 

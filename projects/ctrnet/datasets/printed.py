@@ -36,7 +36,7 @@ def printed_page(
     """An (H, W, 3) uint8 picture, drawn on a screen or photographed, and its words' polygons."""
     zoom, photographed = chance.log_uniform(7, 36) / EM, chance.happens(0.5)
     sheet = Sheet(int(shape[0] / zoom), int(shape[1] / zoom), EM, chance.randint(1, 2))
-    script = "chinese" if fonts.has("chinese") and chance.happens(0.35) else "latin"
+    script = fonts.script(chance, chinese=0.35)
     if chance.happens(0.4):
         _set_prose(chance, sheet, fonts, script)
     else:

@@ -8,7 +8,7 @@ import torch
 from mmengine.structures import InstanceData
 from mmocr.structures import TextDetDataSample
 
-from ctrnet.geometry import Box, fill, hard_mask, outlines, shrink, soft_mask
+from ctrnet.geometry import fill, hard_mask, in_view, outlines, shrink, soft_mask
 
 KERNEL_RATIO = 0.5
 
@@ -43,7 +43,7 @@ def coverage_sample(image: np.ndarray, words: list[np.ndarray], ignored: list[np
 
 def detection_sample(image: np.ndarray, polygons: list[np.ndarray], ignored: list[bool]) -> dict:
     """For mmocr's own losses: its format, in RGB."""
-    shown = [i for i, p in enumerate(polygons) if Box.around(p).clip(Box.of(image.shape)).area]
+    shown = [i for i, p in enumerate(polygons) if in_view(p, image.shape)]
     instances = InstanceData(
         polygons=[polygons[i].astype(np.float32).ravel() for i in shown],
         ignored=torch.tensor([ignored[i] for i in shown], dtype=torch.bool),

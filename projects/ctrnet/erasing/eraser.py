@@ -132,7 +132,7 @@ class Eraser:
         background = clear & support  # further out may be another surface
         core, dense = core.grow(1).clip(Box.of(small.shape)), len(words) > DENSE
         boxes = [(word.box, word.height) for word in words if word.box.clip(core).area]
-        blocks = [block for block, _ in tiles(core, BLOCK, 0, 1) if dense]
+        blocks = [block for block, _ in tiles(core, BLOCK, 0, 1)] if dense else []
         for box in (blocks or [box for box, _ in boxes]) if self.settings.grain else ():
             sigma[box.slices] = grain.measure(full, background, box, factor)
         colour = cv2.merge(list(after - kept * before))

@@ -21,14 +21,14 @@ class Glyph(NamedTuple):
 
 
 @lru_cache(maxsize=512)
-def _font(path: Path, size: int, shaping: bool) -> ImageFont.FreeTypeFont:
+def font_of(path: Path, size: int, shaping: bool) -> ImageFont.FreeTypeFont:
     return ImageFont.truetype(path, size, layout_engine=None if shaping else ImageFont.Layout.BASIC)
 
 
 @lru_cache(maxsize=100_000)
 def glyph(path: Path, size: int, character: str) -> Glyph:
     """A character, or a shaped word. One that the font lacks comes out as its placeholder."""
-    font = _font(path, size, len(character) > 1)
+    font = font_of(path, size, len(character) > 1)
     left, top, right, bottom = map(int, font.getbbox(character, anchor="ls"))
     picture = Image.new("L", (right - left + 2, bottom - top + 2))
     ImageDraw.Draw(picture).text((1 - left, 1 - top), character, 255, font, anchor="ls")
@@ -49,6 +49,10 @@ class Typefaces:
 
     def has(self, script: str) -> bool:
         return bool(self._with(script))
+
+    def script(self, chance: Chance, chinese: float) -> str:
+        """Chinese that often, if there is a font for it, and else Latin."""
+        return "chinese" if self.has("chinese") and chance.happens(chinese) else "latin"
 
     def pick(self, chance: Chance, script: str) -> Path:
         family = chance.choice(chance.choice(self._with(script)))

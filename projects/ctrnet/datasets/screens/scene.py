@@ -54,7 +54,7 @@ def screen(
     loose: bool = False,
 ) -> Scene:
     """What `draw` puts on a board. `loose` polygons are like a detector's, and cross rules."""
-    script = "chinese" if fonts.has("chinese") and chance.happens(0.15) else "latin"
+    script = fonts.script(chance, chinese=0.15)
     board = Board(chance, fonts.pick(chance, script), script, shape)
     draw(board)
     pair, polygons = board.pair(), _polygons(chance, board, loose)

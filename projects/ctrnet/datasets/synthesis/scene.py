@@ -10,7 +10,7 @@ from ctrnet.datasets.synthesis import camera, effects, surfaces
 from ctrnet.datasets.synthesis.chance import Chance
 from ctrnet.datasets.synthesis.layout import Placement, stack
 from ctrnet.datasets.synthesis.lettering import LINES_PER_FONT, PICTURES, Lettering
-from ctrnet.geometry import Box, fill, hard_mask
+from ctrnet.geometry import Box, fill, hard_mask, in_view
 
 FONTS_IN_USE = 400  # a scene draws its lines from this many runs of lines,
 SCENES_PER_FONT = 20  # and the range moves on by one run after this many scenes
@@ -117,7 +117,7 @@ class Synthesiser:
 
         spread = self.looseness * chance.choice([0.04, 0.08, 0.15, 0.25])
         polygons = [self._mark(chance, placement, word, spread) for word in block.boxes]
-        return [p for p in polygons if Box.around(p).clip(Box.of(self.size)).area]
+        return [p for p in polygons if in_view(p, self.size)]
 
     def _mark(
         self, chance: Chance, placement: Placement, word: np.ndarray, spread: float
