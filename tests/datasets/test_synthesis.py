@@ -4,10 +4,11 @@ import pytest
 
 from ctrnet import CTRNetError
 from ctrnet.datasets.detection import TextDetectionDataset
+from ctrnet.datasets.photos import Photos
 from ctrnet.datasets.synthesis import Synthesiser
 from ctrnet.datasets.synthesis.lettering import Lettering
 from ctrnet.datasets.synthetic import SyntheticTextDataset
-from ctrnet.geometry import soft_mask
+from ctrnet.geometry import corners, soft_mask
 from support import pixels
 
 
@@ -95,6 +96,19 @@ def test_an_inset_brings_its_own_targets(tmp_path):
         assert covered.any() and covered[changed].all()
         moved += int(changed.any())
     assert moved > 10
+
+
+def test_a_region_marked_illegible_counts_where_it_plainly_shows_text(tmp_path):
+    for name in ("all_images", "all_gts"):
+        (tmp_path / name).mkdir()
+    photo = np.full((120, 200, 3), 128, np.uint8)
+    for top, size, tone in ((0, 1, 0), (40, 1, 120), (80, 0.3, 0)):
+        cv2.putText(photo, "12", (4, top + round(26 * size)), 0, size, (tone,) * 3, 2)
+    cv2.imwrite(str(tmp_path / "all_images/a.png"), photo)
+    boxes = [(0, 0, 44, 30), (0, 40, 44, 70), (0, 80, 20, 89), (300, 0, 344, 30)]
+    rows = (",".join(map(str, [*polygon.ravel(), "###"])) for polygon in corners(boxes))
+    (tmp_path / "all_gts/a.txt").write_text("\n".join(rows))
+    assert Photos([str(tmp_path / "all_images")])[0].unclear == [False, True, True, True]
 
 
 def test_heavy_lines_are_bolder(materials):

@@ -47,6 +47,11 @@ def _is_faint(scene: Scene, polygon: np.ndarray, contrast: float) -> bool:
     return bool(ink < max(4, contrast * cv2.meanStdDev(scene.label[box])[1].mean()))
 
 
+def _shortness(word: np.ndarray) -> float:
+    """1 for a lone character, and less for each further one. The shortest are the hardest."""
+    return (thickness(word) + 1) ** 2 / (cv2.contourArea(word.astype(np.float32)) + 1)
+
+
 def _marked(scene: Scene, contrast: float = 0.6) -> Crop:
     """Words with less than this share of their background's contrast are ignored."""
     return scene.image, scene.polygons, [_is_faint(scene, p, contrast) for p in scene.polygons]
@@ -116,10 +121,10 @@ class TextDetectionDataset(Dataset):
             image[y : y + cell[0], x : x + cell[1]] = view._replace(
                 border=cv2.BORDER_CONSTANT
             ).render(photo.image)
-            for polygon, illegible in zip(view.polygons(photo), photo.illegible, strict=True):
+            for polygon, unclear in zip(view.polygons(photo), photo.unclear, strict=True):
                 if thickness(polygon) > SMALLEST:
                     polygons.append(polygon.clip(0, cell[::-1]) + (x, y))
-                    ignored.append(illegible)
+                    ignored.append(unclear)
         return image, polygons, ignored
 
     def _synthetic_crop(self, chance: Chance, number: int) -> Crop:
@@ -147,10 +152,10 @@ class TextDetectionDataset(Dataset):
         self, chance: Chance, size: surfaces.Shape, text_height: tuple[float, float]
     ) -> Crop:
         photo = self.photos[chance.randrange(len(self.photos))]
-        legible = [p for p, skip in zip(photo.polygons, photo.illegible, strict=True) if not skip]
+        clear = [p for p, skip in zip(photo.polygons, photo.unclear, strict=True) if not skip]
         scale, near = chance.log_uniform(0.4, 1.6), None
-        if legible and chance.happens(0.8):
-            word = chance.choice(legible)
+        if clear and chance.happens(0.8):
+            (word,) = chance.choices(clear, [_shortness(polygon) for polygon in clear])
             scale = chance.log_uniform(*text_height) / max(thickness(word), 1)
             scale = min(max(scale, 0.9 * max(size) / max(photo.image.shape)), 2.2)
             near = word.mean(0)
@@ -163,7 +168,7 @@ class TextDetectionDataset(Dataset):
         image, polygons = view.render(photo.image), view.polygons(photo)
         if chance.happens(0.2):  # out of focus
             image = cv2.GaussianBlur(image, (0, 0), chance.uniform(0.5, 1.4))
-        return image, polygons, photo.illegible
+        return image, polygons, photo.unclear
 
     def _with_writing(self, chance: Chance, crop: Crop, number: int) -> Crop:
         """Synthetic text beside the real, so that the two kinds look alike."""

@@ -11,12 +11,13 @@ import cv2
 import numpy as np
 
 from ctrnet.errors import CTRNetError
-from ctrnet.geometry import rescale, transformed
+from ctrnet.geometry import Box, hard_mask, rescale, thickness, transformed
 from ctrnet.io.files import IMAGE_SUFFIXES, find_files
 from ctrnet.io.images import read_rgb
 from ctrnet.io.polygons import read_regions
 
 MAX_SIDE = 1400  # larger photos are reduced, so that the cache of decoded ones stays in bounds
+CLEAR_HEIGHT, CLEAR_CONTRAST = 11, 13  # pixels, and the deviation of the grey levels
 
 
 class View(NamedTuple):
@@ -41,7 +42,7 @@ class View(NamedTuple):
 class Photo(NamedTuple):
     image: np.ndarray  # (H, W, 3) uint8 RGB
     polygons: list[np.ndarray]
-    illegible: list[bool]
+    unclear: list[bool]  # the polygons that a detector need not find
 
     def random_view(
         self,
@@ -63,6 +64,19 @@ class Photo(NamedTuple):
         return View(np.column_stack([turn, offset]), shape, border)
 
 
+def _is_clear(image: np.ndarray, polygon: np.ndarray) -> bool:
+    """Whether a region marked `###` plainly shows text.
+
+    Street sets give that mark to all that is no English word: other scripts, signs, lone digits.
+    """
+    box = Box.around(polygon).clip(Box.of(image.shape))
+    if not box.area or thickness(polygon) < CLEAR_HEIGHT:
+        return False
+    grey = cv2.cvtColor(image[box.slices], cv2.COLOR_RGB2GRAY)
+    inside = hard_mask(box.shape, [polygon - box[:2]])
+    return bool(cv2.meanStdDev(grey, mask=inside)[1].item() >= CLEAR_CONTRAST)
+
+
 @lru_cache(maxsize=2500)
 def _load(path: Path) -> Photo:
     image = read_rgb(path)
@@ -71,9 +85,9 @@ def _load(path: Path) -> Photo:
     scale = min(MAX_SIDE / max(image.shape), 1)
     if scale < 1:
         image = cv2.resize(image, None, fx=scale, fy=scale, interpolation=cv2.INTER_AREA)
-    return Photo(
-        image, [rescale(r.polygon, scale) for r in regions], [r.illegible for r in regions]
-    )
+    polygons = [rescale(region.polygon, scale) for region in regions]
+    marked = zip(regions, polygons, strict=True)
+    return Photo(image, polygons, [r.illegible and not _is_clear(image, p) for r, p in marked])
 
 
 class Photos:
