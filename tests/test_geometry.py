@@ -4,7 +4,16 @@ import shapely
 from hypothesis import given
 from hypothesis import strategies as st
 
-from ctrnet.geometry import Box, hard_mask, soft_mask, thickness, without_repeats
+from ctrnet.geometry import (
+    Box,
+    as_shapes,
+    hard_mask,
+    outlines,
+    soft_mask,
+    thickness,
+    widen,
+    without_repeats,
+)
 from support import rectangle
 
 polygons = st.lists(st.tuples(*[st.floats(-40, 120)] * 2), min_size=3, max_size=14).map(np.array)
@@ -52,6 +61,20 @@ def test_thickness_is_the_short_side_at_any_angle(height, aspect, angle):
 def test_cells_over_a_box_contain_it(polygon, cell):
     box = Box.around(polygon)
     assert box.clip(box.over(cell).times(cell)) == box
+
+
+@given(st.lists(polygons, max_size=4))
+def test_polygons_give_the_same_outlines_together_as_alone(group):
+    shapes = as_shapes(group)
+    assert shapely.is_valid(shapes).all()
+    for polygon, together in zip(group, outlines(shapes), strict=True):
+        (alone,) = outlines(as_shapes([polygon]))
+        assert [part.tolist() for part in together] == [part.tolist() for part in alone]
+
+
+def test_each_word_is_widened_by_its_own_height():
+    wide = widen([rectangle(0, 0, 100, 10), rectangle(0, 50, 100, 70)], 0.5)
+    assert np.allclose([np.ptp(polygon, axis=0) for polygon in wide], [(110, 20), (120, 40)])
 
 
 def test_repeats_go_and_small_text_inside_large_text_stays():

@@ -5,6 +5,7 @@ A polygon is an (N, 2) float array of x, y, where whole numbers are pixel centre
 
 import math
 from collections.abc import Iterable, Sequence
+from itertools import chain, pairwise
 from typing import NamedTuple
 
 import cv2
@@ -105,30 +106,45 @@ def hard_mask(shape: tuple[int, ...], polygons: Iterable[np.ndarray]) -> np.ndar
     return fill(np.zeros(shape[:2], np.uint8), polygons)
 
 
-def as_shape(polygon: np.ndarray) -> shapely.Geometry:
-    """The polygon's area as a valid shape, even if its outline crosses itself."""
-    shape = shapely.polygons(polygon)
-    return shape if shape.is_valid else shapely.make_valid(shape).buffer(0)
+def touches(polygon: np.ndarray, mask: np.ndarray) -> bool:
+    """Whether a polygon covers any pixel that a uint8 mask sets to 1."""
+    return bool((hard_mask(mask.shape, [polygon]) & mask).any())
 
 
-def outlines(shape: shapely.Geometry) -> list[np.ndarray]:
-    """The outer outline of each part of a shape."""
-    parts = [shape] if isinstance(shape, shapely.Polygon) else shapely.get_parts(shape)
-    return [
-        shapely.get_coordinates(part.exterior)[:-1]
-        for part in parts
-        if isinstance(part, shapely.Polygon) and part.area > 0
-    ]
+def as_shapes(polygons: Sequence[np.ndarray]) -> np.ndarray:
+    """Each polygon's area as a valid shape, even if its outline crosses itself.
+
+    Shapely is far quicker on an array than on one shape at a time.
+    """
+    if not len(polygons):
+        return np.empty(0, object)
+    owners = np.repeat(np.arange(len(polygons)), [len(polygon) for polygon in polygons])
+    shapes = shapely.polygons(shapely.linearrings(np.concatenate(polygons), indices=owners))
+    crossed = ~shapely.is_valid(shapes)
+    shapes[crossed] = shapely.buffer(shapely.make_valid(shapes[crossed]), 0)
+    return shapes
 
 
-def offset_for(shape: shapely.Geometry, ratio: float) -> float:
+def outlines(shapes: np.ndarray) -> list[list[np.ndarray]]:
+    """For each shape, the outer outline of each of its parts."""
+    parts, owners = shapely.get_parts(shapes, return_index=True)
+    solid = (shapely.get_type_id(parts) == shapely.GeometryType.POLYGON) & (shapely.area(parts) > 0)
+    rings = shapely.get_exterior_ring(parts[solid])
+    points, ends = shapely.get_coordinates(rings), shapely.get_num_points(rings).cumsum()
+    found: list[list[np.ndarray]] = [[] for _ in shapes]
+    for owner, (start, end) in zip(owners[solid], pairwise([0, *ends]), strict=True):
+        found[owner].append(points[start : end - 1])
+    return found
+
+
+def offsets_for(shapes: np.ndarray, ratio: float) -> np.ndarray:
     """PSENet's offset A(1 - r²)/L, which scales a shape by about `ratio`."""
-    return shape.area * (1 - ratio**2) / max(shape.length, 1e-6)
+    return shapely.area(shapes) * (1 - ratio**2) / shapely.length(shapes).clip(1e-6)
 
 
-def shrink(polygon: np.ndarray, ratio: float) -> shapely.Geometry:
-    shape = as_shape(polygon)
-    return shapely.buffer(shape, -offset_for(shape, ratio), quad_segs=2)
+def shrink(polygons: Sequence[np.ndarray], ratio: float) -> np.ndarray:
+    shapes = as_shapes(polygons)
+    return shapely.buffer(shapes, -offsets_for(shapes, ratio), quad_segs=2)
 
 
 def thickness(polygon: np.ndarray) -> float:
@@ -138,24 +154,24 @@ def thickness(polygon: np.ndarray) -> float:
     return (half - (half**2 - 4 * area) ** 0.5) / 2 if half**2 > 4 * area else area**0.5
 
 
-def widen(polygon: np.ndarray, margin: float) -> list[np.ndarray]:
-    """The polygon with a margin, given in letter heights."""
-    distance = margin * thickness(polygon)
-    return outlines(as_shape(polygon).buffer(distance, join_style="mitre", mitre_limit=1.5))
+def widen(polygons: Sequence[np.ndarray], margin: float) -> list[np.ndarray]:
+    """The polygons with a margin, given in letter heights."""
+    distances = [margin * thickness(polygon) for polygon in polygons]
+    wide = shapely.buffer(as_shapes(polygons), distances, join_style="mitre", mitre_limit=1.5)
+    return list(chain(*outlines(wide)))
 
 
 def soft_mask(shape: tuple[int, ...], polygons: Sequence[np.ndarray]) -> np.ndarray:
     """The paper's soft mask, (H, W) float32: 1 on text, fading to 0 around each polygon."""
-    mask = np.zeros(shape[:2], np.float32)
-    for polygon in polygons:
-        core = shrink(polygon, SHRINK_RATIO)
-        fade = offset_for(core, FADE_RATIO)
+    mask, cores = np.zeros(shape[:2], np.float32), shrink(polygons, SHRINK_RATIO)
+    fades = offsets_for(cores, FADE_RATIO).tolist()
+    for polygon, core, fade in zip(polygons, outlines(cores), fades, strict=True):
         visible = Box.around(polygon, fade).clip(Box.of(shape))
         if not visible.area:
             continue
         box = visible.grow(int(fade) + 1)  # the nearest part of the outline may be out of view
         corner = np.array(box[:2])
-        outside = fill(np.ones(box.shape, np.uint8), [p - corner for p in outlines(core)], 0)
+        outside = fill(np.ones(box.shape, np.uint8), [p - corner for p in core], 0)
         local = 1 - cv2.distanceTransform(outside, cv2.DIST_L2, 5) / max(fade, 1.0)
         np.maximum(mask[visible.slices], local[visible.within(box).slices], mask[visible.slices])
     return fill(mask, polygons)
@@ -163,14 +179,15 @@ def soft_mask(shape: tuple[int, ...], polygons: Sequence[np.ndarray]) -> np.ndar
 
 def without_repeats(polygons: list[np.ndarray], covered: float = 0.8) -> list[np.ndarray]:
     """Drop each polygon that earlier ones mostly cover, then each that a later one swallows."""
-    shapes = np.array([as_shape(polygon) for polygon in polygons], object)
+    shapes = as_shapes(polygons)
     tree, kept = shapely.STRtree(shapes), np.zeros(len(shapes), bool)
+    enough = covered * shapely.area(shapes)
     for index, shape in enumerate(shapes):
         near = [i for i in tree.query(shape) if kept[i]]
-        shared = shapely.area(shapely.intersection(shape, shapes[near]))
-        if shared.sum() < covered * shape.area:
+        shared = shapely.area(shapely.intersection(shape, shapes[near])).tolist() if near else []
+        if sum(shared) < enough[index]:
             kept[index] = True
             for i, area in zip(near, shared, strict=True):
                 alike = thickness(polygons[i]) > 0.5 * thickness(polygons[index])
-                kept[i] = not (alike and area > covered * shapes[i].area)
+                kept[i] = not (alike and area > enough[i])
     return [polygon for polygon, keep in zip(polygons, kept, strict=True) if keep]

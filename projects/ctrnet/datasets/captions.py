@@ -12,7 +12,7 @@ from ctrnet.datasets.synthesis import Scene, camera, effects, surfaces
 from ctrnet.datasets.synthesis.chance import Chance
 from ctrnet.datasets.synthesis.layout import Block, Placement, stack
 from ctrnet.datasets.synthesis.lettering import FONT_SIZE, Line, draw, line_of
-from ctrnet.geometry import Box, fill, hard_mask, in_view
+from ctrnet.geometry import Box, fill, in_view, touches
 
 # A sign or a one-letter word shares its neighbour's polygon. Alone, it would pass for scenery.
 OPENINGS = ("— {}", "– {}", "- {}", "-{}", "I {}", "A {}", "— I {}", "...{}", "“{}", "[{}", "¿{}")  # noqa: RUF001
@@ -71,7 +71,7 @@ def _add_caption(
     for placement in _placements(chance, block, taken.shape, opacity < 1 and chance.happens(0.6)):
         footprint = placement.outline(np.array(Box.of(block.ink.shape).grow(round(height / 4))))
         box = Box.around(footprint).clip(Box.of(taken.shape))
-        if box.area and not (hard_mask(taken.shape, [footprint]) & taken).any():
+        if box.area and not touches(footprint, taken):
             fill(taken, [footprint])
             alpha = placement.warp(block.ink, box)[..., 0] / np.float32(255)
             style = (None if opacity < 0.7 else edge), colour, opacity

@@ -33,7 +33,7 @@ def training_sample(polygons: list[np.ndarray], **pictures: np.ndarray) -> dict:
 
 def coverage_sample(image: np.ndarray, words: list[np.ndarray], ignored: list[np.ndarray]) -> dict:
     """For `TextKernelLoss`: how much of each 4x4 cell is text, kernel and ignored, in 0-255."""
-    kernels = [part for word in words for part in outlines(shrink(word, KERNEL_RATIO))]
+    kernels = [part for parts in outlines(shrink(words, KERNEL_RATIO)) for part in parts]
     text, kernel, ignore = (hard_mask(image.shape, group) for group in (words, kernels, ignored))
     full = cv2.merge([text, kernel, fill(ignore, words, 0)]) * np.uint8(255)
     maps = cv2.resize(full, None, fx=0.25, fy=0.25, interpolation=cv2.INTER_AREA)

@@ -11,7 +11,7 @@ from ctrnet.erasing.doubts import CLEAR
 from ctrnet.erasing.maps import Pyramid, text_maps
 from ctrnet.erasing.regions import STRIDE, Found, find_regions, score_inside
 from ctrnet.erasing.tiles import Network
-from ctrnet.geometry import Box, as_shape, hard_mask, rescale, thickness, widen, without_repeats
+from ctrnet.geometry import Box, as_shapes, hard_mask, rescale, thickness, widen, without_repeats
 
 USUAL_SIDE, MAX_SCORE, CERTAIN = 600, 0.85, 0.97
 SMALLEST, TINY = 4, 12  # letter heights, in pixels
@@ -101,11 +101,11 @@ class PANDetector:
             needed = self._needed(shape, factor)
             large = Box.of(shape).area > 2 * USUAL_SIDE**2
             sure = CERTAIN if large else self.sure  # there, parts of letters pass for words
-            for polygon, score in self._accept(found, needed):
-                polygons += widen(rescale(polygon, factor), self.margin)
-                small = thickness(polygon) <= 0.7 * self.heights[1]
-                if small and score >= sure and _is_word(polygon):
-                    settled += widen(rescale(polygon, factor), 0.2)
+            accepted = self._accept(found, needed)
+            polygons += widen([rescale(polygon, factor) for polygon, _ in accepted], self.margin)
+            words = [p for p, score in accepted if score >= sure and _is_word(p)]
+            small = [rescale(p, factor) for p in words if thickness(p) <= 0.7 * self.heights[1]]
+            settled += widen(small, 0.2)
         return without_repeats([p for p in polygons if self._bears_a_test(image, p)])
 
     def _bears_a_test(self, image: np.ndarray, polygon: np.ndarray) -> bool:
@@ -155,9 +155,9 @@ class PANDetector:
                 accepted.append(region)
             elif region.score >= self.beside:
                 doubtful.append(region)
-        tree = shapely.STRtree([as_shape(polygon) for polygon, _ in accepted if doubtful])
-        for region in doubtful:
-            near = tree.query(as_shape(region.polygon), "dwithin", 0.8 * thickness(region.polygon))
+        tree = shapely.STRtree(as_shapes([polygon for polygon, _ in accepted if doubtful]))
+        for region, shape in zip(doubtful, as_shapes([p for p, _ in doubtful]), strict=True):
+            near = tree.query(shape, "dwithin", 0.8 * thickness(region.polygon))
             if any(_continues(accepted[i].polygon, region.polygon) for i in near):
                 accepted.append(region)
         return accepted
@@ -169,8 +169,8 @@ class PANDetector:
             height, word = thickness(polygon) / 2, _is_word(polygon)
             needed = (self.sure if height < TINY else CLEAR) if word else CERTAIN
             if score >= needed and SMALLEST <= height <= (self.confirm_from if word else TINY):
-                polygons += widen(rescale(polygon, 0.5), 0.1)
-        return polygons
+                polygons.append(rescale(polygon, 0.5))
+        return widen(polygons, 0.1)
 
     def _needed(self, shape: tuple[int, ...], factor: float) -> float:
         octaves = math.log2(math.sqrt(shape[0] * shape[1]) / USUAL_SIDE)

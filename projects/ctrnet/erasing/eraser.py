@@ -95,8 +95,9 @@ class Eraser:
         def erase(eraser: Eraser, core: Box, tile: Box) -> Gap | None:
             near = [word.within(tile) for word in words if word.box.clip(tile).area]
             place, picture, core = tile.times(factor), small[tile.slices], core.within(tile)
-            layer, gap = eraser._restore(full[place.slices], picture, near, core, factor), None
-            if settings.grain and self.detector and len(near) <= DENSE:  # print has none to lend
+            dense, gap = len(near) > DENSE, None
+            layer = eraser._restore(full[place.slices], picture, near, core, factor, dense)
+            if settings.grain and self.detector and not dense:  # print has none to lend
                 gap = find_gap(picture, layer, core, place.moved(*window.box[:2]))
             paste(canvas.view(place), layer, core)
             return gap
@@ -113,7 +114,13 @@ class Eraser:
         return after, replaced, {name: value[valid] for name, value in inputs.items()}
 
     def _restore(
-        self, full: np.ndarray, small: np.ndarray, words: list[Word], core: Box, factor: int
+        self,
+        full: np.ndarray,
+        small: np.ndarray,
+        words: list[Word],
+        core: Box,
+        factor: int,
+        dense: bool,
     ) -> Layer:
         """A tile's layer. Only its core is finished."""
         after, replaced, inputs = self._run(small, [word.polygon for word in words])
@@ -130,7 +137,7 @@ class Eraser:
         # JPEG's ringing beside the strokes goes with them, and must not pass for grain.
         clear = cv2.erode((replaced == 0).view(np.uint8), _NEIGHBOURS, iterations=RINGING)
         background = clear & support  # further out may be another surface
-        core, dense = core.grow(1).clip(Box.of(small.shape)), len(words) > DENSE
+        core = core.grow(1).clip(Box.of(small.shape))
         boxes = [(word.box, word.height) for word in words if word.box.clip(core).area]
         blocks = [block for block, _ in tiles(core, BLOCK, 0, 1)] if dense else []
         for box in (blocks or [box for box, _ in boxes]) if self.settings.grain else ():

@@ -11,6 +11,7 @@ from ctrnet.geometry import Box, hard_mask, thickness
 
 HEIGHTS = 5, 80  # in pixels; a higher polygon may hold more than a line of text
 COMMON = 0.3  # the least share of a word's box that has the colour
+NEAR, RINGING = 3, 0.06  # levels from it; the most pixels that near, to each that has it
 REACH = 0.25  # how far letters may stick out of their polygon
 CROWDED = 0.5  # with more ink than this in that reach, the colour may be a heavy letter's own
 RIM = 0.15  # how far other things may stick into it
@@ -19,10 +20,15 @@ RULE, PLATE = 2.0, 0.5  # letters have no run of ink this long, and no square of
 
 
 def _common_colour(picture: np.ndarray) -> np.ndarray | None:
+    """None if there is none, or if much is nearly that colour, as it is in a JPEG."""
     pixels = picture[:: len(picture) // 8 + 1, :: picture.shape[1] // 16 + 1].reshape(-1, 3)
     keys = pixels @ (1, 2**16, 2**32)
     counts = (keys[:, None] == keys).sum(1)
-    return pixels[counts.argmax()] if counts.max() >= COMMON * len(keys) else None
+    if (count := counts.max()) < COMMON * len(keys):
+        return None
+    colour = pixels[counts.argmax()]
+    near = np.count_nonzero(np.abs(pixels - colour.astype(int)).max(1) <= NEAR) - count
+    return colour if near <= RINGING * count else None
 
 
 def _solid(height: float, width: float) -> np.ndarray:

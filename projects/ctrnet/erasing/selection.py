@@ -8,7 +8,7 @@ import numpy as np
 import shapely
 
 from ctrnet.errors import CTRNetError
-from ctrnet.geometry import Box, as_shape, outlines, thickness
+from ctrnet.geometry import Box, as_shapes, outlines, thickness
 
 SLIVER = 0.4  # of a word's height: less than this left by a box is the word's margin, not text
 
@@ -77,14 +77,10 @@ class Selection:
             self.keep
         )
         boxed = bool(self.boxes or self.keep)
-        for polygon in polygons:
-            whole = as_shape(polygon)
-            if whole.area and free.covers(whole):
-                parts += [polygon] if shapely.polygons(polygon).is_valid else outlines(whole)
-            else:
-                parts += [
-                    p
-                    for p in outlines(whole & free)
-                    if thickness(p) > boxed * SLIVER * thickness(polygon)
-                ]
+        shapes = as_shapes(polygons)
+        whole = (shapely.area(shapes) > 0) & shapely.covers(free, shapes)
+        shapes[~whole] &= free
+        for polygon, uncut, pieces in zip(polygons, whole, outlines(shapes), strict=True):
+            least = boxed * SLIVER * thickness(polygon)
+            parts += pieces if uncut else [piece for piece in pieces if thickness(piece) > least]
         return parts

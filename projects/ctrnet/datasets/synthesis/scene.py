@@ -10,7 +10,7 @@ from ctrnet.datasets.synthesis import camera, effects, surfaces
 from ctrnet.datasets.synthesis.chance import Chance
 from ctrnet.datasets.synthesis.layout import Placement, stack
 from ctrnet.datasets.synthesis.lettering import LINES_PER_FONT, PICTURES, Lettering
-from ctrnet.geometry import Box, fill, hard_mask, in_view
+from ctrnet.geometry import Box, fill, hard_mask, in_view, touches
 
 FONTS_IN_USE = 400  # a scene draws its lines from this many runs of lines,
 SCENES_PER_FONT = 20  # and the range moves on by one run after this many scenes
@@ -95,7 +95,7 @@ class Synthesiser:
             at = chance.uniform(0.1, 0.9) * self.size[1], chance.uniform(0.1, 0.9) * self.size[0]
             placement = Placement.random(chance, block, at, lines[0].vertical)
             footprint = placement.outline(whole + height * np.array([-0.2, -0.2, 0.2, 0.2]))
-            if not (hard_mask(self.size, [footprint]) & taken).any():
+            if not touches(footprint, taken):
                 break
         else:
             return []
