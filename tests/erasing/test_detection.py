@@ -68,6 +68,10 @@ def brightness(image):
     return [np.stack([cells] * 2)[None]]
 
 
+def contrast(image):
+    return brightness(abs(image - np.median(image)))
+
+
 def test_what_shows_on_one_level_alone_is_no_text():
     def at_one_size(image):
         return [brightness(image)[0] * (image.shape[2] == 256)]
@@ -78,12 +82,30 @@ def test_what_shows_on_one_level_alone_is_no_text():
 
 
 def test_a_large_short_region_must_be_text_in_negative_too():
-    def contrast(image):
-        return brightness(abs(image - np.median(image)))
-
     image = np.zeros((512, 512, 3), np.uint8)
     image[192:320, 128:384] = 255
     assert len(PANDetector(contrast)(image)) == 1 and not PANDetector(brightness)(image)
+
+
+@pytest.mark.parametrize(
+    ("network", "close", "closer_look", "found"),
+    [
+        (contrast, 1, True, 1),
+        (contrast, 0.9, True, 0),
+        (brightness, 1, True, 0),
+        (contrast, 1, False, 0),
+    ],
+)
+def test_a_refused_region_goes_if_it_is_certain_alone_and_in_negative(
+    network, close, closer_look, found
+):
+    def scaled(image):
+        whole = image.shape[2] == image.shape[3]
+        return [network(image)[0] * (0.45 if whole else close)]
+
+    image = np.zeros((512, 512, 3), np.uint8)
+    image[192:240, 128:256] = 255
+    assert len(PANDetector(scaled, closer_look=closer_look)(image)) == found
 
 
 def test_a_doubtful_character_goes_only_with_the_word_beside_it():

@@ -8,18 +8,17 @@ import numpy as np
 import shapely
 
 from ctrnet.erasing.doubts import CLEAR
-from ctrnet.erasing.maps import Pyramid, text_maps
+from ctrnet.erasing.maps import Pyramid
 from ctrnet.erasing.regions import STRIDE, Found, find_regions, score_inside
+from ctrnet.erasing.scrutiny import CERTAIN, Scrutiny
 from ctrnet.erasing.tiles import Network
 from ctrnet.geometry import Box, as_shapes, hard_mask, rescale, thickness, widen, without_repeats
 
-USUAL_SIDE, MAX_SCORE, CERTAIN = 600, 0.85, 0.97
+USUAL_SIDE, MAX_SCORE = 600, 0.85
 SMALLEST, TINY = 4, 12  # letter heights, in pixels
 SCRAPS = 0.6  # of a blob's area
 WORD_LENGTH = 1.5  # in letter heights; a shorter region is a lone character, or an icon
-LARGE, HUGE = 0.03, 0.1  # of the picture's area
-TEST_FROM = 40  # the least letter height of a large word
-TEST_AT = 44, 64  # the letter heights that it is tested at
+APPEAL, APPEAL_FROM = 0.35, 24  # the least score and letter height that earn a second opinion
 
 
 def _is_word(polygon: np.ndarray) -> bool:
@@ -65,7 +64,7 @@ class PANDetector:
         heights: The letter heights that count on each level.
         edge: The text probability at a word's outline.
         margin: Added around each word, in letter heights, for its shadow.
-        closer_look: Look again, enlarged, where small text is in doubt.
+        closer_look: Look again, at a better size, where text is in doubt.
         skim_from: In an image of more pixels, the finest level is searched only near hints.
     """
 
@@ -87,7 +86,7 @@ class PANDetector:
         while min(pyramid.image(top).shape[:2]) > self.heights[1]:
             top += 1
         polygons = self._closer_look(pyramid) if self.closer_look else []
-        settled = list[np.ndarray]()
+        settled, refused = list[np.ndarray](), list[np.ndarray]()
         for index in range(top + 1):
             factor, shape, maps = 2**index, pyramid.image(index).shape, pyramid.maps(index).copy()
             lowest = self.heights[0] if index else SMALLEST
@@ -101,32 +100,16 @@ class PANDetector:
             needed = self._needed(shape, factor)
             large = Box.of(shape).area > 2 * USUAL_SIDE**2
             sure = CERTAIN if large else self.sure  # there, parts of letters pass for words
-            accepted = self._accept(found, needed)
+            accepted, rest = self._accept(found, needed)
+            refused += [rescale(polygon, factor) for polygon, score in rest if score > APPEAL]
             polygons += widen([rescale(polygon, factor) for polygon, _ in accepted], self.margin)
             words = [p for p, score in accepted if score >= sure and _is_word(p)]
             small = [rescale(p, factor) for p in words if thickness(p) <= 0.7 * self.heights[1]]
             settled += widen(small, 0.2)
-        return without_repeats([p for p in polygons if self._bears_a_test(image, p)])
-
-    def _bears_a_test(self, image: np.ndarray, polygon: np.ndarray) -> bool:
-        """A short word that fills much of the picture must be text in negative too, seen closely.
-
-        A cup or a wing can pass for one, and erasing it would ruin the picture.
-        """
-        height, area = thickness(polygon), cv2.contourArea(polygon.astype(np.float32))
-        share = area / Box.of(image.shape).area
-        short = area <= (4 if share < HUGE else 6) * height**2
-        if not (short and share >= LARGE and height >= TEST_FROM):
-            return True
-        box, scores = Box.around(polygon, 1.5 * height).clip(Box.of(image.shape)), []
-        for scale in (size / height for size in TEST_AT):
-            crop = cv2.resize(image[box.slices], None, None, scale, scale, cv2.INTER_AREA)
-            text = text_maps(self.network, cv2.bitwise_not(crop))[0]
-            scores.append(score_inside(text, rescale(polygon - box[:2], scale / STRIDE)))
-            if scores[0] >= CERTAIN:
-                break
-        needed = min(0.4 + 3 * share, 0.95)  # rises with the harm that a mistake would do
-        return bool(np.mean(scores) >= needed)
+        scrutiny = Scrutiny(self.network, image)
+        appeals = [p for p in refused if self.closer_look and thickness(p) > APPEAL_FROM]
+        confirmed = widen([p for p in appeals if scrutiny.confirms(p)], self.margin)
+        return without_repeats([p for p in polygons if scrutiny.allows(p)] + confirmed)
 
     def _agreed(self, polygon: np.ndarray, score: float, pyramid: Pyramid, index: int) -> float:
         """The mean of a score and the better one from the levels above and below.
@@ -146,21 +129,21 @@ class PANDetector:
         )
         return (score + max(seen)) / 2
 
-    def _accept(self, found: list[Found], needed: float) -> list[Found]:
-        """The regions that score enough, and the doubtful ones that continue their lines."""
-        accepted, doubtful = [], []
+    def _accept(self, found: list[Found], needed: float) -> tuple[list[Found], list[Found]]:
+        """The regions that score enough, with the doubtful ones in their lines; and the rest."""
+        accepted, doubtful, rest = [], list[Found](), list[Found]()
         for region in found:
             extra = 0 if _is_word(region.polygon) else self.lone
             if region.score >= min(needed + extra, CERTAIN):
                 accepted.append(region)
-            elif region.score >= self.beside:
-                doubtful.append(region)
+            else:
+                (doubtful if region.score >= self.beside else rest).append(region)
         tree = shapely.STRtree(as_shapes([polygon for polygon, _ in accepted if doubtful]))
         for region, shape in zip(doubtful, as_shapes([p for p, _ in doubtful]), strict=True):
             near = tree.query(shape, "dwithin", 0.8 * thickness(region.polygon))
-            if any(_continues(accepted[i].polygon, region.polygon) for i in near):
-                accepted.append(region)
-        return accepted
+            continues = any(_continues(accepted[i].polygon, region.polygon) for i in near)
+            (accepted if continues else rest).append(region)
+        return accepted, rest
 
     def _closer_look(self, pyramid: Pyramid) -> list[np.ndarray]:
         """The small words that are plain at twice the size. A lone sign may be an icon."""
