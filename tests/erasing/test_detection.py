@@ -108,6 +108,16 @@ def test_a_refused_region_goes_if_it_is_certain_alone_and_in_negative(
     assert len(PANDetector(scaled, closer_look=closer_look)(image)) == found
 
 
+@pytest.mark.parametrize(("far", "close", "found"), [(0.75, 0.6, 1), (0.75, 0.4, 0), (0.9, 0.4, 1)])
+def test_a_barely_accepted_region_stays_if_it_is_no_text_alone(far, close, found):
+    def network(image):
+        return [contrast(image)[0] * (far if image.shape[2] == image.shape[3] else close)]
+
+    image = np.zeros((512, 512, 3), np.uint8)
+    image[192:224, 128:256] = 255
+    assert len(PANDetector(network)(image)) == found
+
+
 def test_a_doubtful_character_goes_only_with_the_word_beside_it():
     image = np.zeros((512, 512, 3), np.uint8)
     image[96:120, 64:256] = 255

@@ -86,7 +86,7 @@ class PANDetector:
         while min(pyramid.image(top).shape[:2]) > self.heights[1]:
             top += 1
         polygons = self._closer_look(pyramid) if self.closer_look else []
-        settled, refused = list[np.ndarray](), list[np.ndarray]()
+        settled, kept, refused = list[np.ndarray](), list[Found](), list[Found]()
         for index in range(top + 1):
             factor, shape, maps = 2**index, pyramid.image(index).shape, pyramid.maps(index).copy()
             lowest = self.heights[0] if index else SMALLEST
@@ -101,15 +101,28 @@ class PANDetector:
             large = Box.of(shape).area > 2 * USUAL_SIDE**2
             sure = CERTAIN if large else self.sure  # there, parts of letters pass for words
             accepted, rest = self._accept(found, needed)
-            refused += [rescale(polygon, factor) for polygon, score in rest if score > APPEAL]
-            polygons += widen([rescale(polygon, factor) for polygon, _ in accepted], self.margin)
+            kept += [Found(rescale(p, factor), score) for p, score in accepted]
+            refused += [Found(rescale(p, factor), score) for p, score in rest]
             words = [p for p, score in accepted if score >= sure and _is_word(p)]
             small = [rescale(p, factor) for p in words if thickness(p) <= 0.7 * self.heights[1]]
             settled += widen(small, 0.2)
         scrutiny = Scrutiny(self.network, image)
-        appeals = [p for p in refused if self.closer_look and thickness(p) > APPEAL_FROM]
-        confirmed = widen([p for p in appeals if scrutiny.confirms(p)], self.margin)
-        return without_repeats([p for p in polygons if scrutiny.allows(p)] + confirmed)
+        polygons += widen(self._review(scrutiny, kept, refused), self.margin)
+        return without_repeats([p for p in polygons if scrutiny.allows(p)])
+
+    def _review(
+        self, scrutiny: Scrutiny, kept: list[Found], refused: list[Found]
+    ) -> list[np.ndarray]:
+        """The regions that stand once those near the threshold have had a second opinion."""
+        if not self.closer_look:
+            return [polygon for polygon, _ in kept]
+        upheld = [
+            polygon
+            for polygon, score in kept
+            if score >= self.sure or thickness(polygon) <= TINY or not scrutiny.refutes(polygon)
+        ]
+        appeals = [p for p, score in refused if score > APPEAL and thickness(p) > APPEAL_FROM]
+        return upheld + [polygon for polygon in appeals if scrutiny.confirms(polygon)]
 
     def _agreed(self, polygon: np.ndarray, score: float, pyramid: Pyramid, index: int) -> float:
         """The mean of a score and the better one from the levels above and below.

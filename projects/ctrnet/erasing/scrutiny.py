@@ -13,7 +13,7 @@ from ctrnet.erasing.regions import STRIDE, score_inside
 from ctrnet.erasing.tiles import Network
 from ctrnet.geometry import Box, rescale, thickness
 
-CERTAIN = 0.97
+CERTAIN, UNLIKELY = 0.97, 0.5  # scores
 EASY, TEST_AT = 52, (44, 64)  # the letter heights that a region is shown at, in pixels
 TEST_FROM = 40  # the least letter height of a large word
 LARGE, HUGE = 0.03, 0.1  # of the picture's area
@@ -35,6 +35,10 @@ class Scrutiny(NamedTuple):
     def confirms(self, polygon: np.ndarray) -> bool:
         """Whether both views leave no doubt that a region is text."""
         return all(self.score(polygon, EASY, negative) >= CERTAIN for negative in (True, False))
+
+    def refutes(self, polygon: np.ndarray) -> bool:
+        """Whether neither view shows text there."""
+        return all(self.score(polygon, EASY, negative) < UNLIKELY for negative in (False, True))
 
     def allows(self, polygon: np.ndarray) -> bool:
         """A short word that fills much of the picture must pass a test: a mistake would ruin it."""
