@@ -86,7 +86,7 @@ def test_a_bad_option_gets_one_line(cli, photo, arguments, cause):
 
 
 def test_fast_reaches_the_pipeline_from_both_interfaces(cli, tmp_path):
-    large = sign((240, 480), (("COFFEE", 30, 60, 62),))  # a size that only --fast quarters
+    large = sign((240, 480), (("COFFEE", 30, 60, 78),))  # a size that only --fast quarters
     large.picture.save(source := tmp_path / "large.png")
     for name, options in (("usual.png", []), ("fast.png", ["--fast"])):
         assert cli("erase", source, "-o", tmp_path / name, *options)[0] == 0
