@@ -147,6 +147,10 @@ def shrink(polygons: Sequence[np.ndarray], ratio: float) -> np.ndarray:
     return shapely.buffer(shapes, -offsets_for(shapes, ratio), quad_segs=2)
 
 
+def area_of(polygon: np.ndarray) -> float:
+    return cv2.contourArea(polygon.astype(np.float32))
+
+
 def thickness(polygon: np.ndarray) -> float:
     """The letter height: the short side of a rectangle with the same area and perimeter."""
     points = polygon.astype(np.float32)

@@ -20,7 +20,7 @@ from ctrnet.datasets.screens import draw_chart, draw_form, screen
 from ctrnet.datasets.synthesis import Scene, Synthesiser, surfaces
 from ctrnet.datasets.synthesis.chance import LUMA, Chance
 from ctrnet.erasing.regions import STRIDE
-from ctrnet.geometry import Box, in_view, thickness
+from ctrnet.geometry import Box, area_of, in_view, thickness
 
 Crop = tuple[np.ndarray, list[np.ndarray], list[bool]]  # image, polygons, which to ignore
 SMALLEST = 3.5  # lower letters are a texture
@@ -49,7 +49,7 @@ def _is_faint(scene: Scene, polygon: np.ndarray, contrast: float) -> bool:
 
 def _shortness(word: np.ndarray) -> float:
     """1 for a lone character, and less for each further one. The shortest are the hardest."""
-    return (thickness(word) + 1) ** 2 / (cv2.contourArea(word.astype(np.float32)) + 1)
+    return (thickness(word) + 1) ** 2 / (area_of(word) + 1)
 
 
 def _marked(scene: Scene, contrast: float = 0.6) -> Crop:

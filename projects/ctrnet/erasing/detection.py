@@ -12,7 +12,16 @@ from ctrnet.erasing.maps import Pyramid
 from ctrnet.erasing.regions import STRIDE, Found, find_regions, score_inside
 from ctrnet.erasing.scrutiny import CERTAIN, Scrutiny
 from ctrnet.erasing.tiles import Network
-from ctrnet.geometry import Box, as_shapes, hard_mask, rescale, thickness, widen, without_repeats
+from ctrnet.geometry import (
+    Box,
+    area_of,
+    as_shapes,
+    hard_mask,
+    rescale,
+    thickness,
+    widen,
+    without_repeats,
+)
 
 USUAL_SIDE, MAX_SCORE = 600, 0.85
 SMALLEST, TINY = 4, 12  # letter heights, in pixels
@@ -22,7 +31,7 @@ APPEAL, APPEAL_FROM = 0.35, 24  # the least score and letter height that earn a 
 
 
 def _is_word(polygon: np.ndarray) -> bool:
-    return cv2.contourArea(polygon.astype(np.float32)) > WORD_LENGTH * thickness(polygon) ** 2
+    return area_of(polygon) > WORD_LENGTH * thickness(polygon) ** 2
 
 
 def _continues(word: np.ndarray, region: np.ndarray) -> bool:
@@ -30,7 +39,7 @@ def _continues(word: np.ndarray, region: np.ndarray) -> bool:
     height, points = thickness(word), word.astype(np.float32)
     if not 0.65 < height / thickness(region) < 1.5:
         return False
-    length = cv2.contourArea(points) / height
+    length = area_of(word) / height
     (dx, dy), centre = cv2.fitLine(points, cv2.DIST_L2, 0, 0.01, 0.01).reshape(2, 2)
     along, across = np.abs(np.array([[dx, dy], [-dy, dx]]) @ (region.mean(0) - centre))
     return bool(length < 2 * height or along > 0.4 * length or across < 0.7 * height)

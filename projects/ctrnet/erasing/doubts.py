@@ -8,7 +8,7 @@ import numpy as np
 
 from ctrnet.erasing.regions import STRIDE, find_regions
 from ctrnet.erasing.windows import Settings, plan
-from ctrnet.geometry import Box, thickness
+from ctrnet.geometry import Box, area_of, thickness
 
 TRACE, HINT, CLEAR = 0.08, 0.15, 0.9  # text probabilities; the last leaves no doubt
 SMALL_PRINT = 18  # pixels high
@@ -22,7 +22,7 @@ def _small_print(text: np.ndarray) -> list[Box]:
     lines = []
     for polygon, score in find_regions(np.stack([text, 0 * text]), HINT):  # no kernels part them
         height = thickness(polygon)
-        long = cv2.contourArea(polygon.astype(np.float32)) > 2 * max(height, 6) ** 2
+        long = area_of(polygon) > 2 * max(height, 6) ** 2
         if score < CLEAR and height < SMALL_PRINT and long:
             lines.append(polygon)
     shape = Box.of(text.shape).times(STRIDE).shape

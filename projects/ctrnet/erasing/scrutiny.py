@@ -11,7 +11,7 @@ import numpy as np
 from ctrnet.erasing.maps import text_maps
 from ctrnet.erasing.regions import STRIDE, score_inside
 from ctrnet.erasing.tiles import Network
-from ctrnet.geometry import Box, rescale, thickness
+from ctrnet.geometry import Box, area_of, rescale, thickness
 
 CERTAIN, UNLIKELY = 0.97, 0.5  # scores
 EASY, TEST_AT = 52, (44, 64)  # the letter heights that a region is shown at, in pixels
@@ -42,7 +42,7 @@ class Scrutiny(NamedTuple):
 
     def allows(self, polygon: np.ndarray) -> bool:
         """A short word that fills much of the picture must pass a test: a mistake would ruin it."""
-        height, area = thickness(polygon), cv2.contourArea(polygon.astype(np.float32))
+        height, area = thickness(polygon), area_of(polygon)
         share = area / Box.of(self.image.shape).area
         short = area <= (4 if share < HUGE else 6) * height**2
         if not (short and share >= LARGE and height >= TEST_FROM):
