@@ -19,6 +19,7 @@ train_dataloader = dict(
         insets=0.45,
         print_fonts=_base_.print_fonts,
         drawings=["data/clipart"],
+        icons=["data/icons"],
         synthesiser=dict(
             backgrounds=["data/backgrounds"],
             fonts=["data/fonts"],

@@ -5,6 +5,8 @@ from pathlib import Path
 
 import matplotlib
 import pytest
+from fontTools.fontBuilder import FontBuilder
+from fontTools.pens.ttGlyphPen import TTGlyphPen
 from hypothesis import settings
 from PIL import Image, ImageDraw
 
@@ -85,6 +87,26 @@ def clipart(tmp_path_factory):
     drawing, folder = Image.new("RGBA", (90, 60), (0, 255, 0, 0)), tmp_path_factory.mktemp("art")
     ImageDraw.Draw(drawing).ellipse((20, 10, 60, 50), (120, 0, 0))
     drawing.save(folder / "disc.png")
+    return [str(folder)]
+
+
+@pytest.fixture(scope="session")
+def icon_fonts(tmp_path_factory):
+    """A font with one icon, beside a lettered one and one at a code point that cannot be shaped."""
+    pen, font = TTGlyphPen(None), FontBuilder(1000)
+    pen.moveTo((0, 0))
+    pen.lineTo((500, 900))
+    pen.lineTo((999, 0))
+    pen.closePath()
+    names = {0xE000: "tent", 0xE001: "circle-letter-a", 0xFE0F: "pyramid"}
+    glyphs = dict.fromkeys([".notdef", *names.values()], pen.glyph())
+    font.setupGlyphOrder(list(glyphs))
+    font.setupCharacterMap(names)
+    font.setupGlyf(glyphs)
+    font.setupHorizontalMetrics(dict.fromkeys(glyphs, (1000, 0)))
+    font.setupHorizontalHeader(ascent=1000)
+    font.setupPost()
+    font.save((folder := tmp_path_factory.mktemp("icons")) / "icons.ttf")
     return [str(folder)]
 
 

@@ -64,3 +64,15 @@ google display latin abril-fatface alfa-slab-one allan amatic-sc audiowide bange
     permanent-marker poiret-one press-start-2p rammetto-one righteous saira-stencil-one shrikhand sigmar-one \
     silkscreen special-elite spicy-rice staatliches titan-one uncial-antiqua unifrakturmaguntia zen-dots
 google display chinese-simplified zcool-kuaile zcool-qingke-huangyou
+
+# Icon fonts, whose pictures the detector learns to pass over.
+icons() {
+    npm pack --silent "$1" | xargs -I{} mv {} font.tgz
+    tar --extract --to-stdout --file font.tgz "package/$2" >"../icons/${2##*/}"
+    rm font.tgz
+}
+mkdir -p ../icons
+icons @mdi/font@7 fonts/materialdesignicons-webfont.ttf
+icons @tabler/icons-webfont@3 dist/fonts/tabler-icons-outline.ttf
+icons @tabler/icons-webfont@3 dist/fonts/tabler-icons-filled.ttf
+icons @tabler/icons-webfont@3 dist/fonts/tabler-icons-200-outline.ttf

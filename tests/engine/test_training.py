@@ -189,7 +189,7 @@ def test_the_document_model_fine_tunes_on_exam_papers(pairs, tmp_path):
 
 @pytest.mark.parametrize("recipe", [*SHIPPED, "tuning/pan_lite", "tuning/document"])
 def test_shipped_weights_continue_training_from_their_config(
-    materials, clipart, pairs, tmp_path, recipe
+    materials, clipart, icon_fonts, pairs, tmp_path, recipe
 ):
     cfg, name = Config.fromfile(ROOT / f"configs/{recipe}.py"), Path(recipe).name
     pages = {"hand_fonts": materials["fonts"], "strokes": None, "ink": [], "drawings": clipart}
@@ -201,6 +201,7 @@ def test_shipped_weights_continue_training_from_their_config(
             "synthesiser": materials,
             "print_fonts": materials["fonts"],
             "drawings": clipart,
+            "icons": icon_fonts,
         },
     }[name]
     cfg.merge_from_dict(

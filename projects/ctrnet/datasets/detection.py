@@ -11,7 +11,8 @@ from torch.utils.data import Dataset
 
 from ctrnet.datasets.captions import captioned
 from ctrnet.datasets.clipart import ClipArt
-from ctrnet.datasets.negatives import add_drawings, add_repeats, strange_view
+from ctrnet.datasets.icons import Icons, icons_and_words
+from ctrnet.datasets.negatives import add_drawings, add_repeats, add_wires, strange_view
 from ctrnet.datasets.pages.typefaces import Typefaces
 from ctrnet.datasets.photos import Photos
 from ctrnet.datasets.printed import printed_page
@@ -27,6 +28,8 @@ SMALLEST = 3.5  # lower letters are a texture
 INSET_HEIGHTS = (8, 28)
 PRINT = 0.17  # the share of crops that are pages or screens
 SCREENS = {draw_chart: 0.4, draw_form: 0.3}  # shares of those; the rest are pages
+ICONS = 0.22  # the share of synthetic crops that are rows of icons and words
+WIRES = 0.12  # the share of photos that are seen through wires
 CAPTIONS = 0.25  # the share of synthetic photos whose text is laid over them
 
 
@@ -72,6 +75,7 @@ class TextDetectionDataset(Dataset):
         drawings: Folders of clip art without text, for its backgrounds.
         print_fonts: Folders of fonts for printed pages, charts, forms and captions.
         insets: The share of crops, other than those, that get scraps of photos with small words.
+        icons: Folders of icon fonts, whose pictures are set among words.
     """
 
     def __init__(
@@ -88,11 +92,12 @@ class TextDetectionDataset(Dataset):
         drawings: Sequence[str] = (),
         print_fonts: Sequence[str] = (),
         insets: float = 0.0,
+        icons: Sequence[str] = (),
     ) -> None:
         self.photos, self.metainfo = Photos(photos), {"name": "text detection"}
         self.length, self.size, self.text_height = length, (size[0], size[1]), text_height
         self.real, self.distant, self.blank, self.seed = real, distant, blank, seed
-        self.insets = insets
+        self.insets, self.icons = insets, Icons(icons) if icons else None
         self.drawings = (
             ClipArt(drawings, (synthesiser or {}).get("exclude", ())) if drawings else None
         )
@@ -129,6 +134,8 @@ class TextDetectionDataset(Dataset):
 
     def _synthetic_crop(self, chance: Chance, number: int) -> Crop:
         assert self.synthesiser
+        if self.icons and chance.happens(ICONS):
+            return _marked(icons_and_words(chance, self.icons, self.synthesiser, number))
         if self.print_fonts and chance.happens(CAPTIONS):
             photo = self.synthesiser.photos[chance.randrange(len(self.synthesiser.photos))]
             view = photo.random_view(chance, self.size, chance.log_uniform(0.6, 1.4))
@@ -221,6 +228,8 @@ class TextDetectionDataset(Dataset):
                 if self.synthesiser and chance.happens(0.2):
                     crop = self._with_writing(chance, crop, index // 2)
             crop = (_recolour(chance, crop[0]), *crop[1:]) if chance.happens(0.7) else crop
+        if chance.happens(WIRES):
+            add_wires(chance, crop[0])
         sample = self._sample(crop)
         for _ in range(chance.randint(1, 3) if chance.happens(self.insets) else 0):
             self._add_inset(chance, sample)

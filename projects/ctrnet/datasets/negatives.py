@@ -1,4 +1,4 @@
-"""Scenes without text that a detector is apt to take for text."""
+"""Things that are not text, but that a detector is apt to take for it or be misled by."""
 
 import cv2
 import numpy as np
@@ -58,6 +58,18 @@ def add_repeats(chance: Chance, image: np.ndarray, photos: Photos) -> None:
     )
     opacity = chance.uniform(0.55, 1)
     cv2.addWeighted(laid, opacity, image, 1 - opacity, 0, image)
+
+
+def add_wires(chance: Chance, image: np.ndarray) -> None:
+    """Cross an (H, W, 3) uint8 image with thin lines, as wires, twigs, cracks and drips do."""
+    size, colour = np.array(image.shape[1::-1]), chance.colour().ravel().tolist()
+    heading, spread = chance.choice([0, np.pi / 2, chance.uniform(0, 7)]), chance.choice([0.05, 1])
+    width, bend = chance.choice([1, 1, 2, 2, 3]), chance.choice([0, 0.05, 0.25])
+    for _ in range(chance.randint(3, 14)):
+        angles = chance.gauss(heading, spread) + bend * chance.normal(24).cumsum()
+        path = (np.stack([np.cos(angles), np.sin(angles)], 1) * size / 20).cumsum(0)
+        path += size * (chance.random(), chance.random()) - path.mean(0)
+        cv2.polylines(image, [(16 * path).astype(np.int32)], False, colour, width, cv2.LINE_AA, 4)
 
 
 def strange_view(chance: Chance, photos: Photos, shape: Shape) -> np.ndarray:
