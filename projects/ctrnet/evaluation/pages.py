@@ -11,7 +11,7 @@ from mmengine.evaluator import BaseMetric
 LEVELS = 25  # a pixel differs if any channel does by more
 
 
-def _differs(a: np.ndarray, b: np.ndarray) -> np.ndarray:
+def differs(a: np.ndarray, b: np.ndarray) -> np.ndarray:
     return cv2.absdiff(a, b).max(2) > LEVELS
 
 
@@ -21,11 +21,11 @@ def page_counts(image: np.ndarray, result: np.ndarray, label: np.ndarray) -> dic
     Ink is where the image differs from the label. Print is where the label has a dark line, under
     ink or not. On a page without ink, every pixel counts as blank.
     """
-    ink, wrong = _differs(image, label), _differs(result, label)
+    ink, wrong = differs(image, label), differs(result, label)
     paper = cv2.morphologyEx(label, cv2.MORPH_CLOSE, np.ones((15, 15), np.uint8))
     kinds = {
         "ink_left": ink,
-        "print_harmed": _differs(label, paper),
+        "print_harmed": differs(label, paper),
         "blank_moved": np.full_like(ink, not ink.any()),
     }
     return {name: np.array([(wrong & kind).sum(), kind.sum()]) for name, kind in kinds.items()}

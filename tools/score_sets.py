@@ -1,0 +1,51 @@
+"""Erase the sets of `draw_sets.py`, and print what text is left and what else is harmed."""
+
+import argparse
+from collections.abc import Callable
+from pathlib import Path
+
+import cv2
+import numpy as np
+from peer import Peer
+
+from ctrnet.apis.runtime import cores, load_pipeline
+from ctrnet.evaluation.pages import differs
+from ctrnet.io.frames import Frame
+from ctrnet.io.images import read_rgb
+
+BEST_PSNR = 60  # an exact result would count without limit
+
+
+def scores(erase: Callable[[np.ndarray], np.ndarray], path: Path) -> list[float]:
+    """PSNR; and the percentages of text, and of icons and rules, that are wrong in the result."""
+    image, label, ground = (
+        read_rgb(path.parent.with_name(layer) / path.name)
+        for layer in ("all_images", "all_labels", "all_grounds")
+    )
+    wrong = differs(result := erase(image), label)
+    kinds = differs(image, label), differs(label, ground)
+    shares = [100 * (wrong & kind).sum() / max(kind.sum(), 1) for kind in kinds]
+    return [min(cv2.PSNR(result, label), BEST_PSNR), *shares]
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("sets", type=Path)
+    parser.add_argument("--detector", help="weights, in place of the shipped ones")
+    parser.add_argument("--fast", action="store_true")
+    parser.add_argument("--peer", action="store_true", help="score the benchmark's peer instead")
+    args = parser.parse_args()
+    pipeline = load_pipeline(detector=args.detector, fast=args.fast)
+
+    def ours(image: np.ndarray) -> np.ndarray:
+        return pipeline(Frame(image, "RGB")).frame.pixels
+
+    erase = Peer(cores()).erase if args.peer else ours
+    print(f"{'PSNR':>20}{'text %':>12}{'icons, rules %':>18}")
+    for folder in sorted(args.sets.glob("*/all_images")):
+        psnr, left, harmed = np.mean([scores(erase, p) for p in folder.glob("*.png")], 0)
+        print(f"{folder.parent.name:<12}{psnr:8.1f}{left:12.1f}{harmed:18.1f}")
+
+
+if __name__ == "__main__":
+    main()
