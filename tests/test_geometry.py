@@ -81,3 +81,10 @@ def test_repeats_go_and_small_text_inside_large_text_stays():
     word, piece, tiny = rectangle(0, 0, 200, 40), rectangle(0, 0, 50, 40), rectangle(90, 9, 120, 15)
     kept = without_repeats([piece, tiny, word, word + 1])
     assert [id(p) for p in kept] == [id(tiny), id(word)]
+
+
+def test_a_repeat_is_spared_the_further_test_and_a_failure_covers_nothing():
+    word, asked = rectangle(0, 0, 200, 40), []
+    polygons = [word, word + 1, word + 2]
+    kept = without_repeats(polygons, lambda index: asked.append(index) or index > 0)
+    assert asked == [0, 1] and [id(p) for p in kept] == [id(polygons[1])]

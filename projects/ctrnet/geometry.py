@@ -4,7 +4,7 @@ A polygon is an (N, 2) float array of x, y, where whole numbers are pixel centre
 """
 
 import math
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from itertools import chain, pairwise
 from typing import NamedTuple
 
@@ -15,6 +15,7 @@ from numpy.typing import ArrayLike
 
 SHRINK_RATIO, FADE_RATIO = 0.95, 0.4  # of the paper's soft mask
 SUBPIXEL_BITS = 4
+COVERED = 0.8  # of a polygon's area, for it to be a repeat
 
 
 class Box(NamedTuple):
@@ -181,15 +182,21 @@ def soft_mask(shape: tuple[int, ...], polygons: Sequence[np.ndarray]) -> np.ndar
     return fill(mask, polygons)
 
 
-def without_repeats(polygons: list[np.ndarray], covered: float = 0.8) -> list[np.ndarray]:
-    """Drop each polygon that earlier ones mostly cover, then each that a later one swallows."""
+def without_repeats(
+    polygons: list[np.ndarray], passes: Callable[[int], bool] = lambda _: True
+) -> list[np.ndarray]:
+    """Drop each polygon that earlier ones mostly cover, then each that a later one swallows.
+
+    Args:
+        passes: A further test, by index. It may be dear, so covered polygons are not put to it.
+    """
     shapes = as_shapes(polygons)
     tree, kept = shapely.STRtree(shapes), np.zeros(len(shapes), bool)
-    enough = covered * shapely.area(shapes)
+    enough = COVERED * shapely.area(shapes)
     for index, shape in enumerate(shapes):
         near = [i for i in tree.query(shape) if kept[i]]
         shared = shapely.area(shapely.intersection(shape, shapes[near])).tolist() if near else []
-        if sum(shared) < enough[index]:
+        if sum(shared) < enough[index] and passes(index):
             kept[index] = True
             for i, area in zip(near, shared, strict=True):
                 alike = thickness(polygons[i]) > 0.5 * thickness(polygons[index])

@@ -12,11 +12,12 @@ from matplotlib.figure import Figure
 from PIL import Image, ImageDraw, ImageFont
 
 from ctrnet.erasing.detection import PANDetector
-from ctrnet.erasing.doubts import doubts
-from ctrnet.erasing.regions import find_regions
+from ctrnet.erasing.doubts import SHARE, doubts
+from ctrnet.erasing.regions import Found, find_regions
+from ctrnet.erasing.scrutiny import SIDE, Scrutiny
 from ctrnet.geometry import Box, hard_mask, thickness
 from ctrnet.io.images import read_frame
-from support import ROOT
+from support import ROOT, rectangle
 
 
 def test_kernels_part_lines_that_touch():
@@ -72,6 +73,12 @@ def contrast(image):
     return brightness(abs(image - np.median(image)))
 
 
+def is_view(image):
+    """Scrutiny's views have the size of a level of these tests' pyramids, but taller shapes."""
+    bright = abs(image - np.median(image))[0, 0] > 0.5
+    return image.shape[2] == SIDE and bright.any(1).sum() > 36
+
+
 def test_what_shows_on_one_level_alone_is_no_text():
     def at_one_size(image):
         return [brightness(image)[0] * (image.shape[2] == 256)]
@@ -91,31 +98,59 @@ def test_a_large_short_region_must_be_text_in_negative_too():
     ("network", "close", "closer_look", "found"),
     [
         (contrast, 1, True, 1),
-        (contrast, 0.9, True, 0),
+        (contrast, 0.7, True, 0),
         (brightness, 1, True, 0),
         (contrast, 1, False, 0),
     ],
 )
-def test_a_refused_region_goes_if_it_is_certain_alone_and_in_negative(
+def test_a_refused_region_goes_if_it_is_plain_alone_and_in_negative(
     network, close, closer_look, found
 ):
     def scaled(image):
-        whole = image.shape[2] == image.shape[3]
-        return [network(image)[0] * (0.45 if whole else close)]
+        return [network(image)[0] * (close if is_view(image) else 0.45)]
 
     image = np.zeros((512, 512, 3), np.uint8)
     image[192:240, 128:256] = 255
     assert len(PANDetector(scaled, closer_look=closer_look)(image)) == found
 
 
-@pytest.mark.parametrize(("far", "close", "found"), [(0.75, 0.6, 1), (0.75, 0.4, 0), (0.9, 0.4, 1)])
+@pytest.mark.parametrize(("far", "close", "found"), [(0.75, 0.6, 1), (0.75, 0.3, 0), (0.9, 0.3, 1)])
 def test_a_barely_accepted_region_stays_if_it_is_no_text_alone(far, close, found):
     def network(image):
-        return [contrast(image)[0] * (far if image.shape[2] == image.shape[3] else close)]
+        return [contrast(image)[0] * (close if is_view(image) else far)]
 
     image = np.zeros((512, 512, 3), np.uint8)
     image[192:224, 128:256] = 255
     assert len(PANDetector(network)(image)) == found
+
+
+@given(st.integers(0, 280), st.integers(0, 180), st.integers(13, 150), st.floats(1, 12))
+def test_a_view_of_any_region_is_small_and_shows_it(x, y, height, length):
+    shapes, image = [], np.zeros((200, 300, 3), np.uint8)
+    polygon = rectangle(x, y, min(x + round(height * length), 299), min(y + height, 199))
+    image[hard_mask(image.shape, [polygon]) > 0] = 255
+
+    def network(image):
+        shapes.append(image.shape[2:])
+        return brightness(image)
+
+    assert Scrutiny(network, image, True).score(polygon, 42, False) > 0.9
+    assert len(shapes) == 1 and max(shapes[0]) <= SIDE
+
+
+@pytest.mark.parametrize(
+    ("close", "verdict", "views"), [(1, True, 1), (0.5, True, 2), (0, False, 2)]
+)
+def test_no_view_is_computed_once_the_answer_is_known(close, verdict, views):
+    calls = []
+
+    def network(image):
+        calls.append(image)
+        return [np.full((1, 2, SIDE // 4, SIDE // 4), close, np.float32)]
+
+    scrutiny = Scrutiny(network, np.zeros((512, 512, 3), np.uint8), True)
+    assert scrutiny.upholds(Found(rectangle(99, 99, 299, 119), 0.7), accepted=True) == verdict
+    assert len(calls) == views
 
 
 def test_a_doubtful_character_goes_only_with_the_word_beside_it():
@@ -127,10 +162,10 @@ def test_a_doubtful_character_goes_only_with_the_word_beside_it():
 
 
 def seen_as(far, close):
-    """A network that scores bright pixels one way in a whole 512² image, and another in crops."""
+    """A network that scores a bar one way in a whole 512² image, and another in crops."""
 
     def network(image):
-        return [brightness(image)[0] * (far if image.shape[2:] == (512, 512) else close)]
+        return [contrast(image)[0] * (far if image.shape[2:] == (512, 512) else close)]
 
     return network
 
@@ -152,7 +187,7 @@ def test_doubts_lie_in_the_map_and_specks_cost_little(height, width, seed):
     text = 0.14 * cv2.dilate(specks.astype(np.float32), np.ones((3, 3)))
     boxes = doubts(text)
     assert all(box.area and box.clip(Box.of(text.shape)) == box for box in boxes)
-    assert sum(box.area for box in boxes) <= 0.25 * max(text.size, 128**2)
+    assert sum(box.area for box in boxes) <= SHARE * max(text.size, 128**2)
 
 
 def test_lone_digits_and_letters_in_a_chart_are_found(pipeline):
@@ -181,3 +216,13 @@ def test_the_middle_of_a_page_is_found(pipeline, size):
 def test_the_demo_loses_its_captions_and_keeps_its_cup(pipeline):
     erased = pipeline(read_frame(ROOT / "demo/cafe.jpg"))
     assert len(erased.polygons) >= 4 and not erased.mask[70:300, 220:440].any()
+
+
+@pytest.mark.parametrize("size", [16, 32, 64, 200])
+@pytest.mark.parametrize("word", ["OK", "Sale", "2019"])
+def test_a_word_that_fills_its_picture_is_found(pipeline, word, size):
+    font = ImageFont.load_default(size)
+    picture = Image.new("RGB", (round(font.getlength(word)) + size, 2 * size), "white")
+    ImageDraw.Draw(picture).text((size / 2, size), word, "navy", font, "lm")
+    image = np.array(picture)
+    assert hard_mask(image.shape, pipeline.detector(image))[image[..., 0] < 128].mean() > 0.9

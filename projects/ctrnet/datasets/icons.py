@@ -71,7 +71,7 @@ def _add_badge(chance: Chance, picture: np.ndarray, box: Box, colour: np.ndarray
 def _add_row(
     chance: Chance, pair: np.ndarray, row: Box, height: int, pick: Callable[[bool], np.ndarray]
 ) -> list[np.ndarray]:
-    """Paint icons on both pictures, and words of the same look on the first. Returns their boxes."""
+    """Paint icons on both pictures, and like words on the first. Returns the words' boxes."""
     shown, spare = row.clip(Box.of(pair.shape[-2:])), row.shape[0] - height
     patch, layers = pair[(..., *shown.slices)], np.zeros((2, *shown.shape), np.float32)
     under = patch[1].mean((1, 2), keepdims=True)

@@ -9,8 +9,8 @@ import shapely
 
 from ctrnet.erasing.doubts import CLEAR
 from ctrnet.erasing.maps import Pyramid
-from ctrnet.erasing.regions import STRIDE, Found, find_regions, score_inside
-from ctrnet.erasing.scrutiny import CERTAIN, Scrutiny
+from ctrnet.erasing.regions import STRIDE, TINY, Found, find_regions, is_word, score_inside
+from ctrnet.erasing.scrutiny import Scrutiny
 from ctrnet.erasing.tiles import Network
 from ctrnet.geometry import (
     Box,
@@ -23,15 +23,9 @@ from ctrnet.geometry import (
     without_repeats,
 )
 
-USUAL_SIDE, MAX_SCORE = 600, 0.85
-SMALLEST, TINY = 4, 12  # letter heights, in pixels
+USUAL_SIDE, MAX_SCORE, CERTAIN = 600, 0.85, 0.97
+SMALLEST = 4  # letter height, in pixels
 SCRAPS = 0.6  # of a blob's area
-WORD_LENGTH = 1.5  # in letter heights; a shorter region is a lone character, or an icon
-APPEAL, APPEAL_FROM = 0.35, 24  # the least score and letter height that earn a second opinion
-
-
-def _is_word(polygon: np.ndarray) -> bool:
-    return area_of(polygon) > WORD_LENGTH * thickness(polygon) ** 2
 
 
 def _continues(word: np.ndarray, region: np.ndarray) -> bool:
@@ -94,8 +88,8 @@ class PANDetector:
         pyramid, top = Pyramid(self.network, image, self.skim_from), 0
         while min(pyramid.image(top).shape[:2]) > self.heights[1]:
             top += 1
-        polygons = self._closer_look(pyramid) if self.closer_look else []
-        settled, kept, refused = list[np.ndarray](), list[Found](), list[Found]()
+        kept = self._closer_look(pyramid) if self.closer_look else []
+        settled, refused = list[np.ndarray](), list[Found]()
         for index in range(top + 1):
             factor, shape, maps = 2**index, pyramid.image(index).shape, pyramid.maps(index).copy()
             lowest = self.heights[0] if index else SMALLEST
@@ -112,26 +106,15 @@ class PANDetector:
             accepted, rest = self._accept(found, needed)
             kept += [Found(rescale(p, factor), score) for p, score in accepted]
             refused += [Found(rescale(p, factor), score) for p, score in rest]
-            words = [p for p, score in accepted if score >= sure and _is_word(p)]
+            words = [p for p, score in accepted if score >= sure and is_word(p)]
             small = [rescale(p, factor) for p in words if thickness(p) <= 0.7 * self.heights[1]]
             settled += widen(small, 0.2)
-        scrutiny = Scrutiny(self.network, image)
-        polygons += widen(self._review(scrutiny, kept, refused), self.margin)
-        return without_repeats([p for p in polygons if scrutiny.allows(p)])
+        scrutiny, regions = Scrutiny(self.network, image, self.closer_look), kept + refused
 
-    def _review(
-        self, scrutiny: Scrutiny, kept: list[Found], refused: list[Found]
-    ) -> list[np.ndarray]:
-        """The regions that stand once those near the threshold have had a second opinion."""
-        if not self.closer_look:
-            return [polygon for polygon, _ in kept]
-        upheld = [
-            polygon
-            for polygon, score in kept
-            if score >= self.sure or thickness(polygon) <= TINY or not scrutiny.refutes(polygon)
-        ]
-        appeals = [p for p, score in refused if score > APPEAL and thickness(p) > APPEAL_FROM]
-        return upheld + [polygon for polygon in appeals if scrutiny.confirms(polygon)]
+        def passes(index: int) -> bool:
+            return scrutiny.upholds(regions[index], accepted=index < len(kept))
+
+        return widen(without_repeats([region.polygon for region in regions], passes), self.margin)
 
     def _agreed(self, polygon: np.ndarray, score: float, pyramid: Pyramid, index: int) -> float:
         """The mean of a score and the better one from the levels above and below.
@@ -155,7 +138,7 @@ class PANDetector:
         """The regions that score enough, with the doubtful ones in their lines; and the rest."""
         accepted, doubtful, rest = [], list[Found](), list[Found]()
         for region in found:
-            extra = 0 if _is_word(region.polygon) else self.lone
+            extra = 0 if is_word(region.polygon) else self.lone
             if region.score >= min(needed + extra, CERTAIN):
                 accepted.append(region)
             else:
@@ -167,15 +150,15 @@ class PANDetector:
             (accepted if continues else rest).append(region)
         return accepted, rest
 
-    def _closer_look(self, pyramid: Pyramid) -> list[np.ndarray]:
+    def _closer_look(self, pyramid: Pyramid) -> list[Found]:
         """The small words that are plain at twice the size. A lone sign may be an icon."""
         polygons = []
         for polygon, score in find_regions(pyramid.maps(-1), self.edge):
-            height, word = thickness(polygon) / 2, _is_word(polygon)
+            height, word = thickness(polygon) / 2, is_word(polygon)
             needed = (self.sure if height < TINY else CLEAR) if word else CERTAIN
             if score >= needed and SMALLEST <= height <= (self.confirm_from if word else TINY):
                 polygons.append(rescale(polygon, 0.5))
-        return widen(polygons, 0.1)
+        return [Found(polygon, 1) for polygon in widen(polygons, 0.06)]  # no doubt is left
 
     def _needed(self, shape: tuple[int, ...], factor: float) -> float:
         octaves = math.log2(math.sqrt(shape[0] * shape[1]) / USUAL_SIDE)

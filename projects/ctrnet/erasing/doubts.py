@@ -15,7 +15,7 @@ SMALL_PRINT = 18  # pixels high
 WEAKEST = 0.1  # the least sum of squared probabilities over a trace
 MARGIN = 4
 USUAL = 128**2  # the area of a photo's map
-SHARE = 0.25  # of it, to spend on traces that are not like lines of print
+SHARE = 0.12  # of it, to spend on traces that are not like lines of print
 
 
 def _small_print(text: np.ndarray) -> list[Box]:

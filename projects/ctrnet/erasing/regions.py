@@ -7,15 +7,21 @@ import cv2
 import numpy as np
 
 from ctrnet.aggregation import grow_kernels
-from ctrnet.geometry import Box, hard_mask
+from ctrnet.geometry import Box, area_of, hard_mask, thickness
 
 STRIDE = 4  # of PAN's maps
 EMBEDDING_DISTANCE = 3.0  # PAN's
+TINY = 12  # lower letters, in pixels, gain nothing from being enlarged more than twice
+WORD_LENGTH = 1.5  # in letter heights; a shorter region is a lone character, or an icon
 
 
 class Found(NamedTuple):
     polygon: np.ndarray
     score: float  # the upper quartile of its text probability
+
+
+def is_word(polygon: np.ndarray) -> bool:
+    return area_of(polygon) > WORD_LENGTH * thickness(polygon) ** 2
 
 
 def _upper_quartile(values: np.ndarray) -> float:

@@ -7,48 +7,64 @@ from typing import NamedTuple
 
 import cv2
 import numpy as np
+import shapely
 
 from ctrnet.erasing.maps import text_maps
-from ctrnet.erasing.regions import STRIDE, score_inside
+from ctrnet.erasing.regions import STRIDE, TINY, Found, is_word, score_inside
 from ctrnet.erasing.tiles import Network
-from ctrnet.geometry import Box, area_of, rescale, thickness
+from ctrnet.geometry import Box, area_of, as_shapes, rescale, thickness
 
-CERTAIN, UNLIKELY = 0.97, 0.5  # scores
-EASY, TEST_AT = 52, (44, 64)  # the letter heights that a region is shown at, in pixels
-TEST_FROM = 40  # the least letter height of a large word
-LARGE, HUGE = 0.03, 0.1  # of the picture's area
+SIDE = 128  # of a view, in pixels, so that one costs the same for any region
+VIEWS = ((42, True), (58, False))  # the letters' height in each, and whether it is a negative
+SURE, SURE_ALONE = 0.8, 0.97  # an accepted word, or lone character, with a lower score is in doubt
+APPEAL = 0.35  # so is a refused region with a higher one
+TO_STAND, TO_WIN, MOST = 0.5, 0.65, 0.9  # the mean score asked of each; and of any, at most
+LONE = 0.05  # more is asked of a lone character,
+SHORT, RISK = (
+    6,
+    3,
+)  # and of a region under so many heights long: this times its share of the picture
+LARGE, LARGE_FROM = 0.03, 40  # from this share and height it is always tested: a mistake is dear
 
 
 class Scrutiny(NamedTuple):
     network: Network
     image: np.ndarray  # (H, W, 3) uint8 RGB
+    thorough: bool  # otherwise only large regions get a second opinion
 
-    def score(self, polygon: np.ndarray, size: float, negative: bool, margin: float = 1) -> float:
-        """A region's score with its letters `size` high, and `margin` of their heights around."""
-        height = thickness(polygon)
-        box = Box.around(polygon, margin * height).clip(Box.of(self.image.shape))
-        how = cv2.INTER_AREA if (scale := size / height) < 1 else cv2.INTER_CUBIC
-        crop = cv2.resize(self.image[box.slices], None, None, scale, scale, how)
-        text = text_maps(self.network, cv2.bitwise_not(crop) if negative else crop)[0]
+    def score(self, polygon: np.ndarray, size: float, negative: bool) -> float:
+        """A region's score around its thickest place, with its letters `size` high."""
+        scale = size / thickness(polygon)
+        centre = shapely.get_coordinates(shapely.maximum_inscribed_circle(as_shapes([polygon])))[:1]
+        box = Box.around(centre, SIDE / 2 / scale).clip(Box.of(self.image.shape))
+        how = cv2.INTER_AREA if scale < 1 else cv2.INTER_CUBIC
+        crop = cv2.resize(self.image[box.slices], None, None, scale, scale, how)[:SIDE, :SIDE]
+        text = text_maps(self.network, ~crop if negative else crop)[0]
         return score_inside(text, rescale(polygon - box[:2], scale / STRIDE))
 
-    def confirms(self, polygon: np.ndarray) -> bool:
-        """Whether both views leave no doubt that a region is text."""
-        return all(self.score(polygon, EASY, negative) >= CERTAIN for negative in (True, False))
-
-    def refutes(self, polygon: np.ndarray) -> bool:
-        """Whether neither view shows text there."""
-        return all(self.score(polygon, EASY, negative) < UNLIKELY for negative in (False, True))
-
-    def allows(self, polygon: np.ndarray) -> bool:
-        """A short word that fills much of the picture must pass a test: a mistake would ruin it."""
+    def upholds(self, region: Found, accepted: bool) -> bool:
+        """Whether a region is text, given the pyramid's verdict."""
+        (polygon, score), word = region, is_word(region.polygon)
         height, area = thickness(polygon), area_of(polygon)
-        share = area / Box.of(self.image.shape).area
-        short = area <= (4 if share < HUGE else 6) * height**2
-        if not (short and share >= LARGE and height >= TEST_FROM):
-            return True
-        if (first := self.score(polygon, TEST_AT[0], True, 1.5)) >= CERTAIN:
-            return True
-        needed = min(0.4 + 3 * share, 0.95)  # rises with the harm that a mistake would do
-        second = self.score(polygon, TEST_AT[1], True, 1.5)
-        return (first + second) / 2 >= needed or self.confirms(polygon)
+        share = area / Box.of(self.image.shape).area if area < SHORT * height**2 else 0
+        if accepted:
+            doubt = self.thorough and score < (SURE if word else SURE_ALONE)
+            heard = doubt or (share >= LARGE and height >= LARGE_FROM)
+        else:
+            heard = self.thorough and score > APPEAL
+        if height <= TINY or not heard:
+            return accepted
+        needed = (TO_STAND if accepted else TO_WIN) + LONE * (not word) + RISK * share
+        return self._reaches(region, min(needed, MOST))
+
+    def _reaches(self, region: Found, needed: float) -> bool:
+        """Whether the mean of a region's own score and the views' is enough.
+
+        A view that could not change the answer is not computed.
+        """
+        lacking = needed * (1 + len(VIEWS)) - region.score
+        for done, view in enumerate(VIEWS):
+            if not 0 < lacking <= len(VIEWS) - done:
+                break
+            lacking -= self.score(region.polygon, *view)
+        return lacking <= 0
