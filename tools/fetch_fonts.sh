@@ -1,8 +1,8 @@
 #!/usr/bin/env bash
 # Usage: tools/fetch_fonts.sh [DIR]
 # Unpack the fonts that the shipped weights were trained on, a folder a package (default DIR:
-# data/fonts), with those that only worksheets use in fonts-pages beside it. It needs Debian 12's
-# apt, npm and fonttools, installs nothing, and fetches about 1 GB.
+# data/fonts), with those that only worksheets use in fonts-pages beside it, and icon fonts in icons.
+# It needs Debian 12's apt, npm and fonttools, installs nothing, and fetches about 1 GB.
 set -euo pipefail
 mkdir -p "${1:-data/fonts}"
 cd "${1:-data/fonts}"

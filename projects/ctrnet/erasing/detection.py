@@ -88,8 +88,8 @@ class PANDetector:
         pyramid, top = Pyramid(self.network, image, self.skim_from), 0
         while min(pyramid.image(top).shape[:2]) > self.heights[1]:
             top += 1
-        kept = self._closer_look(pyramid) if self.closer_look else []
-        settled, refused = list[np.ndarray](), list[Found]()
+        kept, refused = self._closer_look(pyramid) if self.closer_look else ([], [])
+        settled = list[np.ndarray]()
         for index in range(top + 1):
             factor, shape, maps = 2**index, pyramid.image(index).shape, pyramid.maps(index).copy()
             lowest = self.heights[0] if index else SMALLEST
@@ -150,15 +150,17 @@ class PANDetector:
             (accepted if continues else rest).append(region)
         return accepted, rest
 
-    def _closer_look(self, pyramid: Pyramid) -> list[Found]:
-        """The small words that are plain at twice the size. A lone sign may be an icon."""
-        polygons = []
+    def _closer_look(self, pyramid: Pyramid) -> tuple[list[Found], list[Found]]:
+        """The small words that are plain at twice the size; and those that nearly are."""
+        plain, doubtful = [], []
         for polygon, score in find_regions(pyramid.maps(-1), self.edge):
             height, word = thickness(polygon) / 2, is_word(polygon)
             needed = (self.sure if height < TINY else CLEAR) if word else CERTAIN
             if score >= needed and SMALLEST <= height <= (self.confirm_from if word else TINY):
-                polygons.append(rescale(polygon, 0.5))
-        return [Found(polygon, 1) for polygon in widen(polygons, 0.06)]  # no doubt is left
+                plain.append(rescale(polygon, 0.5))
+            elif score >= self.sure and height <= self.confirm_from:
+                doubtful.append(Found(rescale(polygon, 0.5), score))
+        return [Found(polygon, 1) for polygon in widen(plain, 0.06)], doubtful
 
     def _needed(self, shape: tuple[int, ...], factor: float) -> float:
         octaves = math.log2(math.sqrt(shape[0] * shape[1]) / USUAL_SIDE)

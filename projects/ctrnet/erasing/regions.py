@@ -11,7 +11,7 @@ from ctrnet.geometry import Box, area_of, hard_mask, thickness
 
 STRIDE = 4  # of PAN's maps
 EMBEDDING_DISTANCE = 3.0  # PAN's
-TINY = 12  # lower letters, in pixels, gain nothing from being enlarged more than twice
+TINY = 12  # a letter height, in pixels, at which a word's score says little
 WORD_LENGTH = 1.5  # in letter heights; a shorter region is a lone character, or an icon
 
 

@@ -16,8 +16,8 @@ from ctrnet.geometry import Box, area_of, as_shapes, rescale, thickness
 
 SIDE = 128  # of a view, in pixels, so that one costs the same for any region
 VIEWS = ((42, True), (58, False))  # the letters' height in each, and whether it is a negative
-SURE, SURE_ALONE = 0.8, 0.97  # an accepted word, or lone character, with a lower score is in doubt
-APPEAL = 0.35  # so is a refused region with a higher one
+SURE, SURE_ALONE = 0.8, 0.9  # an accepted word, or lone character, with a lower score is in doubt
+APPEAL, APPEAL_FROM = 0.35, 7  # so is a refused region with a higher score and height
 TO_STAND, TO_WIN, MOST = 0.5, 0.65, 0.9  # the mean score asked of each; and of any, at most
 LONE = 0.05  # more is asked of a lone character,
 SHORT, RISK = (
@@ -52,7 +52,7 @@ class Scrutiny(NamedTuple):
             heard = doubt or (share >= LARGE and height >= LARGE_FROM)
         else:
             heard = self.thorough and score > APPEAL
-        if height <= TINY or not heard:
+        if height <= (TINY if accepted else APPEAL_FROM) or not heard:
             return accepted
         needed = (TO_STAND if accepted else TO_WIN) + LONE * (not word) + RISK * share
         return self._reaches(region, min(needed, MOST))

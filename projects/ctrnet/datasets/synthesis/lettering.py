@@ -35,6 +35,7 @@ SIGNS = [
     "{0}!!",
     "{0}_{0}",
     "{0} = 2",
+    *["© {0}", "©"] * 3,  # these look most like icons
 ]
 ENGLISH = "eeeeeeeetttttaaaaaaooooooiiiiinnnnnsssssrrrrrhhhlllddcccuummppffggwwyybbvkxjqz"
 
