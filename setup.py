@@ -13,7 +13,7 @@ REQUIREMENTS = [
 
 setup(
     name="ctrnet",
-    version="0.10.0",
+    version="0.11.0",
     description="Remove text from images and restore what was behind it",
     long_description=(ROOT / "README.md").read_text(encoding="utf-8"),
     long_description_content_type="text/markdown",

@@ -15,7 +15,7 @@ Models:
       - Task: Text Removal
         Dataset: SCUT-EnsText (6 pairs)
         Metrics:
-          PSNR: 33.7
+          PSNR: 33.8
   - Name: pan_lite
     In Collection: CTRNet
     Config: configs/pan_lite.py

@@ -13,18 +13,20 @@ from ctrnet.evaluation.pages import differs
 from ctrnet.io.frames import Frame
 from ctrnet.io.images import read_rgb
 
+COLUMNS = "PSNR", "text left, %", "text wrong, %", "lines wrong, %"
 BEST_PSNR = 60  # an exact result would count without limit
 
 
 def scores(erase: Callable[[np.ndarray], np.ndarray], path: Path) -> list[float]:
-    """PSNR; and the percentages of text, and of icons and rules, that are wrong in the result."""
+    """The `COLUMNS`. Lines are icons and rules; text is left if it is wrong and has not moved."""
     image, label, ground = (
         read_rgb(path.parent.with_name(layer) / path.name)
         for layer in ("all_images", "all_labels", "all_grounds")
     )
-    wrong = differs(result := erase(image), label)
-    kinds = differs(image, label), differs(label, ground)
-    shares = [100 * (wrong & kind).sum() / max(kind.sum(), 1) for kind in kinds]
+    result, text = erase(image), differs(image, label)
+    wrong, same = differs(result, label), ~differs(result, image)
+    cases = (wrong & same, text), (wrong, text), (wrong, differs(label, ground))
+    shares = [100 * (fault & kind).sum() / max(kind.sum(), 1) for fault, kind in cases]
     return [min(cv2.PSNR(result, label), BEST_PSNR), *shares]
 
 
@@ -41,10 +43,10 @@ def main() -> None:
         return pipeline(Frame(image, "RGB")).frame.pixels
 
     erase = Peer(cores()).erase if args.peer else ours
-    print(f"{'PSNR':>20}{'text %':>12}{'icons, rules %':>18}")
+    print(" " * 12 + "".join(f"{name:>18}" for name in COLUMNS))
     for folder in sorted(args.sets.glob("*/all_images")):
-        psnr, left, harmed = np.mean([scores(erase, p) for p in folder.glob("*.png")], 0)
-        print(f"{folder.parent.name:<12}{psnr:8.1f}{left:12.1f}{harmed:18.1f}")
+        means = np.mean([scores(erase, path) for path in folder.glob("*.png")], 0)
+        print(f"{folder.parent.name:<12}" + "".join(f"{mean:18.1f}" for mean in means))
 
 
 if __name__ == "__main__":
