@@ -39,7 +39,7 @@ class Scrutiny(NamedTuple):
         box = Box.around(centre, SIDE / 2 / scale).clip(Box.of(self.image.shape))
         how = cv2.INTER_AREA if scale < 1 else cv2.INTER_CUBIC
         crop = cv2.resize(self.image[box.slices], None, None, scale, scale, how)[:SIDE, :SIDE]
-        text = text_maps(self.network, ~crop if negative else crop)[0]
+        text = text_maps(self.network, cv2.bitwise_not(crop) if negative else crop)[0]
         return score_inside(text, rescale(polygon - box[:2], scale / STRIDE))
 
     def upholds(self, region: Found, accepted: bool) -> bool:
