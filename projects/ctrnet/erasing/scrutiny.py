@@ -19,12 +19,10 @@ VIEWS = ((42, True), (58, False))  # the letters' height in each, and whether it
 SURE, SURE_ALONE = 0.8, 0.9  # an accepted word, or lone character, with a lower score is in doubt
 APPEAL, APPEAL_FROM = 0.35, 7  # so is a refused region with a higher score and height
 TO_STAND, TO_WIN, MOST = 0.5, 0.65, 0.9  # the mean score asked of each; and of any, at most
-LONE = 0.05  # more is asked of a lone character,
-SHORT, RISK = (
-    6,
-    3,
-)  # and of a region under so many heights long: this times its share of the picture
-LARGE, LARGE_FROM = 0.03, 40  # from this share and height it is always tested: a mistake is dear
+LONE = 0.05  # more is asked of a lone character
+RISK_FROM, SHORT = 40, 6  # a region this high, and under so many heights long, may be an object
+RISK = 3  # times its share of the picture is asked on top, since a mistake would be dear
+LARGE = 0.03  # from this share it is tested even if it is not in doubt
 
 
 class Scrutiny(NamedTuple):
@@ -46,10 +44,11 @@ class Scrutiny(NamedTuple):
         """Whether a region is text, given the pyramid's verdict."""
         (polygon, score), word = region, is_word(region.polygon)
         height, area = thickness(polygon), area_of(polygon)
-        share = area / Box.of(self.image.shape).area if area < SHORT * height**2 else 0
+        risky = height >= RISK_FROM and area < SHORT * height**2
+        share = risky * area / Box.of(self.image.shape).area
         if accepted:
             doubt = self.thorough and score < (SURE if word else SURE_ALONE)
-            heard = doubt or (share >= LARGE and height >= LARGE_FROM)
+            heard = doubt or share >= LARGE
         else:
             heard = self.thorough and score > APPEAL
         if height <= (TINY if accepted else APPEAL_FROM) or not heard:
