@@ -27,6 +27,13 @@ debian fonts-hosny-amiri ../fonts-pages/amiri
 debian fonts-kacst ../fonts-pages/kacst
 find fonts-noto-core -name 'NotoNastaliq*' -exec cp {} ../fonts-pages/nastaliq \;
 
+# Usage: from_npm PACKAGE FILE TARGET
+from_npm() {
+    npm pack --silent "$1" | xargs -I{} mv {} font.tgz
+    tar --extract --to-stdout --file font.tgz "package/$2" >"$3"
+    rm font.tgz
+}
+
 # Google Fonts, as Fontsource packs them.
 google() {
     local folder=$1 subset=$2 name
@@ -34,10 +41,9 @@ google() {
     mkdir -p "$folder"
     for name; do
         [ -f "$folder/$name.ttf" ] && continue
-        npm pack --silent "@fontsource/$name@5" | xargs -I{} mv {} font.tgz
-        tar --extract --to-stdout --file font.tgz "package/files/$name-$subset-400-normal.woff" >font.woff
+        from_npm "@fontsource/$name@5" "files/$name-$subset-400-normal.woff" font.woff
         fonttools ttLib font.woff -o "$folder/$name.ttf"
-        rm font.tgz font.woff
+        rm font.woff
     done
 }
 google hand latin annie-use-your-telescope architects-daughter bad-script caveat cedarville-cursive chilanka \
@@ -66,11 +72,7 @@ google display latin abril-fatface alfa-slab-one allan amatic-sc audiowide bange
 google display chinese-simplified zcool-kuaile zcool-qingke-huangyou
 
 # Icon fonts, whose pictures the detector learns to pass over.
-icons() {
-    npm pack --silent "$1" | xargs -I{} mv {} font.tgz
-    tar --extract --to-stdout --file font.tgz "package/$2" >"../icons/${2##*/}"
-    rm font.tgz
-}
+icons() { from_npm "$1" "$2" "../icons/${2##*/}"; }
 mkdir -p ../icons
 icons @mdi/font@7 fonts/materialdesignicons-webfont.ttf
 icons @tabler/icons-webfont@3 dist/fonts/tabler-icons-outline.ttf

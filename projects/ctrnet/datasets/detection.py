@@ -145,7 +145,7 @@ class TextDetectionDataset(Dataset):
         picture = backdrop(chance, self.synthesiser.photos, self.size)
         blank = chance.happens(self.blank)
         if chance.happens(0.45 if blank else 0.15):
-            repeated = cv2.merge(list(picture.clip(0, 255).astype(np.uint8)))
+            repeated = surfaces.as_image(picture)
             add_repeats(chance, repeated, self.synthesiser.photos)
             picture = surfaces.planes(repeated)
         if self.drawings and chance.happens(0.55 if blank else 0.4):

@@ -121,7 +121,7 @@ def icons_and_words(chance: Chance, icons: Icons, synthesiser: Synthesiser, numb
         polygons += _add_row(chance, pair, row, height, pick)
         top = row.y1
     if plain and chance.happens(0.5):
-        image, label = (cv2.merge(list(view)) for view in pair.clip(0, 255).astype(np.uint8))
+        image, label = map(surfaces.as_image, pair)
         return Scene(image, label, polygons, camera.differs(cv2.absdiff(image, label)))
     image, label, strokes = camera.photograph(chance, pair, max_blur=0.9)
     return Scene(image, label, polygons, strokes)

@@ -63,5 +63,5 @@ def printed_page(
     if photographed:
         image = camera.photograph(chance, np.stack([picture] * 2), 0.4 + zoom)[0]
     else:
-        image = cv2.merge(list(picture.clip(0, 255).astype(np.uint8)))
+        image = surfaces.as_image(picture)
     return image, list(transformed(zoom * corners(boxes), turn))

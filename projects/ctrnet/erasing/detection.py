@@ -10,7 +10,7 @@ import shapely
 from ctrnet.erasing.doubts import CLEAR
 from ctrnet.erasing.maps import Pyramid
 from ctrnet.erasing.regions import STRIDE, TINY, Found, find_regions, is_word, score_inside
-from ctrnet.erasing.scrutiny import Scrutiny
+from ctrnet.erasing.scrutiny import SURE, Scrutiny
 from ctrnet.erasing.tiles import Network
 from ctrnet.geometry import (
     Box,
@@ -77,7 +77,7 @@ class PANDetector:
     lone: float = 0.17
     beside: float = 0.5
     confirm_from: float = 20
-    sure: float = 0.8
+    sure: float = SURE
     heights: tuple[float, float] = (16, 80)
     edge: float = 0.3
     margin: float = 0.04

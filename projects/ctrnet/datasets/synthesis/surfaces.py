@@ -20,6 +20,11 @@ def planes(image: np.ndarray) -> np.ndarray:
     return image.transpose(2, 0, 1).astype(np.float32, order="C")
 
 
+def as_image(picture: np.ndarray) -> np.ndarray:
+    """The reverse of `planes`: (3, H, W) float as (H, W, 3) uint8."""
+    return cv2.merge(list(picture.clip(0, 255).astype(np.uint8)))
+
+
 def paint(picture: np.ndarray, colour: np.ndarray | float, alpha: np.ndarray) -> None:
     picture += (colour - picture) * alpha
 
